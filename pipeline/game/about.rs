@@ -1,0 +1,158 @@
+//! What a game declares about itself.
+
+use std::fmt;
+
+/// A reason for which the filter turns a level down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// No win exists.
+    Impossible,
+    /// The state limit ran out before a verdict.
+    Tangled,
+    /// A reachable state has lost the win, or breaks an invariant. It applies only where a game
+    /// asks for it: in most puzzles, being able to lose is the point.
+    Softlocks,
+    /// There is more than one solution.
+    Ambiguous,
+    /// Deduction alone does not finish it.
+    NeedsGuess,
+    /// Every dumb bot wins.
+    Trivial,
+    /// The corner bot wins.
+    Dominated,
+    /// The slack is below the minimum, or there is only one winning line.
+    ZeroSlack,
+    /// The curve has this level already.
+    Duplicate,
+}
+
+impl Rejection {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Impossible,
+        Self::Tangled,
+        Self::Softlocks,
+        Self::Ambiguous,
+        Self::NeedsGuess,
+        Self::Trivial,
+        Self::Dominated,
+        Self::ZeroSlack,
+        Self::Duplicate,
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Impossible => "impossible",
+            Self::Tangled => "tangled",
+            Self::Softlocks => "softlocks",
+            Self::Ambiguous => "ambiguous",
+            Self::NeedsGuess => "needs_guess",
+            Self::Trivial => "trivial",
+            Self::Dominated => "dominated",
+            Self::ZeroSlack => "zero_slack",
+            Self::Duplicate => "duplicate",
+        }
+    }
+
+    /// A level without a proved win never ships.
+    pub(crate) fn can_be_waived(self) -> bool {
+        !matches!(self, Self::Impossible | Self::Tangled)
+    }
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A game's name, and which parts of the pipeline apply to it. By default it has budgets and
+/// bots, and every rejection applies except [`Rejection::Softlocks`].
+#[derive(Clone, Debug)]
+pub struct About {
+    pub(crate) name: String,
+    pub(crate) summary: String,
+    pub(crate) starter: Option<String>,
+    pub(crate) rejections: Vec<Rejection>,
+    /// The game's own metrics: a name, and what it means.
+    pub(crate) metrics: Vec<(String, String)>,
+    pub(crate) helpers: Vec<String>,
+    pub(crate) budgets: bool,
+    pub(crate) bots: bool,
+    /// A logic game's grades, easiest first; empty for any other game.
+    pub(crate) grades: Vec<&'static str>,
+}
+
+impl About {
+    /// The name that curves and `--game` use, and one line on what the game is.
+    pub fn new(name: &str, summary: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            summary: summary.to_owned(),
+            starter: None,
+            rejections: Rejection::ALL.into_iter().filter(|&r| r != Rejection::Softlocks).collect(),
+            metrics: Vec::new(),
+            helpers: Vec::new(),
+            budgets: true,
+            bots: true,
+            grades: Vec::new(),
+        }
+    }
+
+    /// The commented curve that `winnable init` writes. Without one it writes a single stage
+    /// with the default parameters.
+    #[must_use]
+    pub fn starter(mut self, curve: &str) -> Self {
+        self.starter = Some(curve.to_owned());
+        self
+    }
+
+    /// Declares a metric that [`Game::measure`](super::Game::measure) sets.
+    #[must_use]
+    pub fn metric(mut self, name: &str, meaning: &str) -> Self {
+        self.metrics.push((name.to_owned(), meaning.to_owned()));
+        self
+    }
+
+    /// Declares a helper that [`Game::with_helper`](super::Game::with_helper) can give, and with
+    /// it the metrics `pass_rate_NAME` and `NAME_gain`.
+    #[must_use]
+    pub fn helper(mut self, name: &str) -> Self {
+        self.helpers.push(name.to_owned());
+        self
+    }
+
+    /// Says that a rejection applies to this game.
+    #[must_use]
+    pub fn reject(mut self, rejection: Rejection) -> Self {
+        self.rejections.push(rejection);
+        self
+    }
+
+    /// Says that a rejection is no fault in this game. `impossible` and `tangled` always are.
+    #[must_use]
+    pub fn tolerate(mut self, rejection: Rejection) -> Self {
+        self.rejections.retain(|&other| other != rejection || !other.can_be_waived());
+        self
+    }
+
+    /// Says that players of this game have no move budget.
+    #[must_use]
+    pub fn without_budgets(mut self) -> Self {
+        self.budgets = false;
+        self
+    }
+
+    /// Says that playing this game move by move tells nothing about it, so that there are no bots,
+    /// pass rates, winning lines or budgets, and none of the rejections that rest on them.
+    #[must_use]
+    pub fn without_bots(mut self) -> Self {
+        self.bots = false;
+        let rest_on_bots = [Rejection::Trivial, Rejection::Dominated, Rejection::ZeroSlack];
+        rest_on_bots.into_iter().fold(self.without_budgets(), Self::tolerate)
+    }
+
+    pub(crate) fn rejects(&self, rejection: Rejection) -> bool {
+        self.rejections.contains(&rejection)
+    }
+}

@@ -1,0 +1,71 @@
+//! What a solver found.
+
+use super::Limit;
+
+/// A solver's answer. There are three outcomes, and "not known" never reads as either other.
+#[derive(Clone, Debug)]
+pub struct Answer<M> {
+    pub(crate) outcome: Outcome<M>,
+    pub(crate) unique: Option<bool>,
+    pub(crate) note: Option<String>,
+    /// The limit that kept a win from being proved the shortest.
+    pub(crate) limit: Option<Limit>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome<M> {
+    /// A win. It is the shortest unless a limit cut that proof short or none was tried.
+    Won {
+        line: Vec<M>,
+        shortest: bool,
+    },
+    Impossible,
+    Unknown(Limit),
+}
+
+impl<M> Answer<M> {
+    fn of(outcome: Outcome<M>) -> Self {
+        Self { outcome, unique: None, note: None, limit: None }
+    }
+
+    /// A win, proved to be the shortest.
+    pub fn shortest(line: Vec<M>) -> Self {
+        Self::of(Outcome::Won { line, shortest: true })
+    }
+
+    /// A win; there may be a shorter one.
+    pub fn line(line: Vec<M>) -> Self {
+        Self::of(Outcome::Won { line, shortest: false })
+    }
+
+    /// A proof that there is no win.
+    pub fn impossible() -> Self {
+        Self::of(Outcome::Impossible)
+    }
+
+    /// A limit ran out before any win was found.
+    pub fn unknown(limit: Limit) -> Self {
+        Self::of(Outcome::Unknown(limit))
+    }
+
+    /// Adds the limit that ran out before a win could be proved the shortest, or the only one.
+    #[must_use]
+    pub fn cut_short_by(mut self, limit: Limit) -> Self {
+        self.limit = Some(limit);
+        self
+    }
+
+    /// Adds that this is, or is not, the puzzle's only solution.
+    #[must_use]
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.unique = Some(unique);
+        self
+    }
+
+    /// Adds a clause for the headline: why there is no win, or where two solutions differ.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.note = Some(note.into());
+        self
+    }
+}

@@ -1,0 +1,91 @@
+//! The portable random stream, and the seeds that start it.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng as _, SeedableRng};
+
+/// Random numbers that are the same on every machine, in every version and in every adapter.
+///
+/// The words are ChaCha8's: the key is the seed as four little-endian bytes and then zeros, and
+/// the counter and nonce start at zero.
+#[derive(Clone, Debug)]
+pub struct Rng(ChaCha8Rng);
+
+impl Rng {
+    /// The stream for a seed.
+    pub fn new(seed: u32) -> Self {
+        let mut key = [0; 32];
+        key[..4].copy_from_slice(&seed.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// The next word.
+    #[inline]
+    pub fn next_u32(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// A uniform number from 0 up to but not including `n`: the first word that is below the
+    /// greatest multiple of `n` within 2³², modulo `n`.
+    ///
+    /// # Panics
+    /// If `n` is 0 or does not fit in 32 bits.
+    #[inline]
+    pub fn below(&mut self, n: usize) -> usize {
+        let n = u32::try_from(n).ok().filter(|&n| n > 0).expect("below(n) needs 0 < n < 2^32");
+        loop {
+            let word = self.next_u32();
+            let rest = word % n;
+            if word - rest <= u32::MAX - (n - 1) {
+                return rest as usize;
+            }
+        }
+    }
+
+    /// True with this probability: whether the next word is below `probability` × 2³².
+    #[inline]
+    pub fn chance(&mut self, probability: f64) -> bool {
+        f64::from(self.next_u32()) < probability * 4_294_967_296.0
+    }
+
+    /// Shuffles in place: for `i` from the last index down to 1, swaps item `i` with item
+    /// `below(i + 1)`.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for i in (1..items.len()).rev() {
+            items.swap(i, self.below(i + 1));
+        }
+    }
+}
+
+/// The seed of a stage's or a date's candidate: 32-bit FNV-1a over the curve's seed (little-endian)
+/// and the name's UTF-8, plus `index` × 0x9E3779B9, scrambled. No two indices share a seed.
+pub(crate) fn seed_for(curve_seed: u32, name: &str, index: u32) -> u32 {
+    let bytes = curve_seed.to_le_bytes().into_iter().chain(name.bytes());
+    let base = bytes.fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    scramble(base.wrapping_add(index.wrapping_mul(0x9e37_79b9)))
+}
+
+/// MurmurHash3's 32-bit finaliser: a permutation that spreads every bit over the whole word.
+pub(crate) fn scramble(mut word: u32) -> u32 {
+    word = (word ^ word >> 16).wrapping_mul(0x85eb_ca6b);
+    word = (word ^ word >> 13).wrapping_mul(0xc2b2_ae35);
+    word ^ word >> 16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seed_zero_is_the_published_chacha8_keystream() {
+        let mut rng = Rng::new(0);
+        assert_eq!(rng.next_u32().to_le_bytes(), [0x3e, 0x00, 0xef, 0x2f]);
+        assert_eq!(rng.next_u32().to_le_bytes(), [0x89, 0x5f, 0x40, 0xd6]);
+    }
+
+    #[test]
+    fn below_is_uniform_even_where_a_plain_remainder_is_not() {
+        let mut rng = Rng::new(7);
+        let low = (0..3000).filter(|_| rng.below(3 << 30) < 1 << 30).count();
+        assert!((900..1100).contains(&low), "{low}");
+    }
+}

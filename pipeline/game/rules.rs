@@ -1,0 +1,142 @@
+//! The rules of one level: the only model of a game that solvers, bots and players ever see.
+
+use std::hash::Hash;
+
+use super::{Answer, Key, Meter, Picture, Rng};
+
+/// The [`Rules::lower_bound`] of a state from which no win exists.
+pub const LOST: u32 = u32::MAX;
+
+/// The rules of one level. Five methods are required; the rest make searches faster, bots more
+/// like people, or the level visible.
+///
+/// A method that returns an `Option` to say whether the game offers it must answer the same way
+/// for every state.
+pub trait Rules {
+    /// A position. Its `Hash` must cover everything that its `Eq` does, as a derived one will.
+    type State: Clone + Eq + Hash;
+    /// A move.
+    type Move: Copy + PartialEq;
+
+    /// The position that the level starts in.
+    fn start(&self) -> Self::State;
+
+    /// Appends the legal moves to `moves`, always in the same order. A lost state has none.
+    /// This is never asked of a won state.
+    fn moves(&self, state: &Self::State, moves: &mut Vec<Self::Move>);
+
+    /// The position after a legal move.
+    fn play(&self, state: &Self::State, mv: Self::Move) -> Self::State;
+
+    /// Whether the game is won.
+    fn won(&self, state: &Self::State) -> bool;
+
+    /// A legal move as it is printed and stored. No two moves of one state share a text.
+    fn text(&self, state: &Self::State, mv: Self::Move) -> String;
+
+    /// The legal move with this text. Worth writing where a state has hundreds of moves.
+    fn parse(&self, state: &Self::State, text: &str) -> Option<Self::Move> {
+        let mut moves = Vec::new();
+        self.moves(state, &mut moves);
+        moves.into_iter().find(|&mv| self.text(state, mv) == text)
+    }
+
+    /// Writes what tells this state from others. Two states may share a key only if they are the
+    /// same up to a symmetry of the rules, such as the order of tubes.
+    fn key(&self, state: &Self::State, key: &mut Key) {
+        key.push_hashed(state);
+    }
+
+    /// A number of moves that no win from this state can beat, or [`LOST`]. An overestimate makes
+    /// verdicts false; `winnable conform` and `solve --cross-check` look for one.
+    fn lower_bound(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// How near a win this state looks, higher being nearer. It only orders searches, so it may
+    /// be a guess. By default the lower bound decides.
+    fn progress(&self, _state: &Self::State) -> Option<i64> {
+        None
+    }
+
+    /// Whether a search for the shortest win may skip this move, because some shortest win from
+    /// `state` starts with a move that is not redundant. Proofs, counts and bots ignore this.
+    fn redundant(&self, _state: &Self::State, _mv: Self::Move) -> bool {
+        false
+    }
+
+    /// A solver of the game's own, in place of the general search: the shortest win from `from`
+    /// in at most `within` moves. It must charge its work to `meter`, and answer the same way on
+    /// every machine. Its line is replayed before anyone believes it. `None` leaves this state
+    /// to the general search.
+    fn solve(
+        &self,
+        _from: &Self::State,
+        _within: Option<u32>,
+        _meter: &mut Meter,
+    ) -> Option<Answer<Self::Move>> {
+        None
+    }
+
+    /// The most moves that the level can supply, such as the length of its feed.
+    fn supply(&self) -> Option<u32> {
+        None
+    }
+
+    /// How good a move looks to a player, higher being better. `next` is the state after it.
+    fn appeal(&self, _state: &Self::State, _mv: Self::Move, _next: &Self::State) -> Option<i64> {
+        None
+    }
+
+    /// For a game with hidden information: this state as a player might imagine it, with what
+    /// they see kept and the rest drawn from `rng` or left out. It has the same legal moves.
+    /// Bots judge moves on the guess alone, so they cannot peek.
+    fn guess(&self, _state: &Self::State, _rng: &mut Rng) -> Option<Self::State> {
+        None
+    }
+
+    /// Whether a move stays in the half of the board nearest a corner, numbered 0 to 3.
+    fn in_corner(&self, _state: &Self::State, _mv: Self::Move, _corner: usize) -> Option<bool> {
+        None
+    }
+
+    /// How many waves of chain reaction a move sets off.
+    fn cascade(&self, _state: &Self::State, _mv: Self::Move) -> Option<u32> {
+        None
+    }
+
+    /// The stars that a win earns with this many moves of the budget left.
+    fn rating(&self, _won: &Self::State, _moves_left: u32) -> Option<u32> {
+        None
+    }
+
+    /// Appends the name of each invariant that fails in this state.
+    fn broken(&self, _state: &Self::State, _names: &mut Vec<String>) {}
+
+    /// What a move that loses the game is grouped under in a proof. By default, its text.
+    fn cause(&self, state: &Self::State, mv: Self::Move) -> String {
+        self.text(state, mv)
+    }
+
+    /// The board's key in a hint table: a text that the shipped game can compute cheaply. Unlike
+    /// [`Rules::key`] it folds no symmetry, since the move stored under it must fit the board.
+    fn hint_key(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// The state as lines of text, for a terminal.
+    fn draw(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// The state as shapes, for the report and the studio.
+    fn picture(&self, _state: &Self::State) -> Option<Picture> {
+        None
+    }
+
+    /// The tags of the shapes that a player clicks, in order, to make a move. No move's clicks
+    /// may begin another's. A move with none is offered as a button.
+    fn clicks(&self, _state: &Self::State, _mv: Self::Move) -> Vec<String> {
+        Vec::new()
+    }
+}

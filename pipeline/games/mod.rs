@@ -1,0 +1,1 @@
+//! The built-in games, the game in another process, and the registry that names them.

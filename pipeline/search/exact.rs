@@ -1,0 +1,238 @@
+//! Best-first search. Run to its end, it proves the shortest win, or that there is none.
+//!
+//! It is A* with lazy children: the queue holds a parent and a move, and a child is keyed and
+//! stored only if its turn comes. Most children of a well-bounded game never get one. A state that
+//! is reached again in fewer moves is reopened, so the bound need only never overestimate.
+
+use super::space::{Move, Space, State, Stop, key_of, needs, state_bytes};
+use super::store::Store;
+use crate::game::{Key, Meter, Rules};
+
+/// Which win the search is after.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Want {
+    Shortest,
+    /// Any within the budget: states nearest a win go first, however they were reached.
+    Any,
+}
+
+/// Estimates above this share a queue, which keeps a wild bound from costing memory.
+const RANKS: u32 = 1 << 20;
+
+struct Node<S: Space> {
+    state: State<S>,
+    /// The node before this one and the move from there; `None` at the root.
+    from: Option<(u32, Move<S>)>,
+    depth: u32,
+}
+
+/// A search that can be paused, told of a win found elsewhere, and resumed.
+pub(crate) struct Exact<'s, S: Space> {
+    space: &'s S,
+    want: Want,
+    /// Only wins in at most this many moves are still of interest.
+    within: u32,
+    best: Option<Vec<Move<S>>>,
+    nodes: Vec<Node<S>>,
+    /// How many nodes have been expanded; the rest are next.
+    expanded: usize,
+    seen: Store,
+    /// The fewest moves in which each seen state was reached.
+    depths: Vec<u32>,
+    /// Waiting children by rank, each a stack, so that ties go deep first.
+    queues: Vec<Vec<(u32, Move<S>)>>,
+    rank: usize,
+    waiting: usize,
+    most_waiting: usize,
+    node_bytes: usize,
+    key: Key,
+}
+
+impl<'s, S: Space> Exact<'s, S> {
+    /// A search from `root` for a win in at most `within` moves.
+    pub(crate) fn new(space: &'s S, root: &State<S>, within: u32, want: Want) -> Self {
+        let rules = space.rules();
+        let mut search = Self {
+            space,
+            want,
+            within: within.min(u32::MAX - 1),
+            best: rules.won(root).then(Vec::new),
+            nodes: Vec::new(),
+            expanded: 0,
+            seen: Store::default(),
+            depths: Vec::new(),
+            queues: Vec::new(),
+            rank: 0,
+            waiting: 0,
+            most_waiting: 0,
+            node_bytes: size_of::<Node<S>>() - size_of::<State<S>>() + state_bytes(root) + 4,
+            key: Key::default(),
+        };
+        if search.best.is_none() && needs(rules, root) <= search.within {
+            search.admit(Node { state: root.clone(), from: None, depth: 0 });
+        }
+        search
+    }
+
+    /// The shortest win found so far.
+    pub(crate) fn best(&self) -> Option<&[Move<S>]> {
+        self.best.as_deref()
+    }
+
+    /// The most moves that a win better than the best may take.
+    pub(crate) fn within(&self) -> u32 {
+        self.within
+    }
+
+    /// Takes a win in at most [`Exact::within`] moves as the one to beat.
+    pub(crate) fn offer(&mut self, line: Vec<Move<S>>) {
+        self.within = line.len().saturating_sub(1) as u32;
+        self.best = Some(line);
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes.len() * self.node_bytes
+            + self.seen.bytes()
+            + 2 * self.most_waiting * size_of::<(u32, Move<S>)>()
+    }
+
+    /// Expands about `allowance` more states. Returns whether the search has ended, and with it
+    /// the proof that [`Exact::best`] is the shortest win or that there is none.
+    pub(crate) fn run(&mut self, allowance: u64, meter: &mut Meter) -> Result<bool, Stop> {
+        self.run_to(allowance, meter, |rules, state, _| rules.won(state))
+    }
+
+    /// As [`Exact::run`], with `arrived` saying which states end a line, given the moves left.
+    pub(crate) fn run_to(
+        &mut self,
+        allowance: u64,
+        meter: &mut Meter,
+        mut arrived: impl FnMut(&S::Rules, &State<S>, u32) -> bool,
+    ) -> Result<bool, Stop> {
+        let (space, rules) = (self.space, self.space.rules());
+        let pause = meter.states().saturating_add(allowance);
+        let (mut moves, mut children) = (Vec::new(), Vec::new());
+        loop {
+            if self.want == Want::Any && self.best.is_some() {
+                return Ok(true);
+            }
+            self.gather();
+            if self.expanded == self.nodes.len() {
+                return Ok(true);
+            }
+            if meter.states() >= pause {
+                return Ok(false);
+            }
+            meter.hold(self.bytes() + space.bytes())?;
+            space.expand(self.nodes[self.expanded..].iter().map(|node| &node.state))?;
+            let floor = self.rank as u32;
+            while self.expanded < self.nodes.len() {
+                meter.spend(1)?;
+                let (parent, node) = (self.expanded as u32, &self.nodes[self.expanded]);
+                self.expanded += 1;
+                let depth = node.depth + 1;
+                let Some(left) = self.within.checked_sub(depth) else { continue };
+                moves.clear();
+                rules.moves(&node.state, &mut moves);
+                children.clear();
+                let mut win = None;
+                for &mv in &moves {
+                    if rules.redundant(&node.state, mv) {
+                        continue;
+                    }
+                    let child = rules.play(&node.state, mv);
+                    if arrived(rules, &child, left) {
+                        win = Some(mv);
+                        break;
+                    }
+                    let needs = needs(rules, &child);
+                    if needs <= left {
+                        let rank = match self.want {
+                            Want::Shortest => (depth + needs.min(RANKS)).max(floor),
+                            Want::Any => needs.min(RANKS),
+                        };
+                        children.push((rules.progress(&child), rank, mv));
+                    }
+                }
+                if let Some(mv) = win {
+                    self.offer(self.line_through(parent, mv));
+                } else {
+                    self.enqueue(parent, &mut children);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn enqueue(&mut self, parent: u32, children: &mut [(Option<i64>, u32, Move<S>)]) {
+        if children.first().is_some_and(|child| child.0.is_some()) {
+            children.sort_by_key(|child| child.0);
+        }
+        for &(_, rank, mv) in children.iter() {
+            let rank = rank as usize;
+            if rank >= self.queues.len() {
+                self.queues.resize_with(rank + 1, Vec::new);
+            }
+            self.queues[rank].push((parent, mv));
+            self.rank = self.rank.min(rank);
+        }
+        self.waiting += children.len();
+        self.most_waiting = self.most_waiting.max(self.waiting);
+    }
+
+    /// Turns waiting children of the best rank into nodes, up to a batch.
+    #[inline]
+    fn gather(&mut self) {
+        // A batch grows with the search, so that a short search is not padded with guesses.
+        let batch = S::BATCH.min(8 + self.nodes.len() / 4);
+        while self.nodes.len() - self.expanded < batch && self.waiting > 0 {
+            if self.want == Want::Shortest && self.rank > self.within as usize {
+                return;
+            }
+            let Some((parent, mv)) = self.queues[self.rank].pop() else {
+                if self.expanded < self.nodes.len() {
+                    return;
+                }
+                if self.want == Want::Shortest {
+                    self.queues[self.rank] = Vec::new();
+                }
+                self.rank += 1;
+                continue;
+            };
+            self.waiting -= 1;
+            let before = &self.nodes[parent as usize];
+            let state = self.space.rules().play(&before.state, mv);
+            self.admit(Node { state, from: Some((parent, mv)), depth: before.depth + 1 });
+        }
+    }
+
+    /// Adds a node, unless its state was already reached in as few moves.
+    #[inline]
+    fn admit(&mut self, node: Node<S>) {
+        let (id, new) = self.seen.insert(key_of(self.space.rules(), &node.state, &mut self.key));
+        if new {
+            self.depths.push(node.depth);
+        } else if node.depth < self.depths[id as usize] {
+            self.depths[id as usize] = node.depth;
+        } else {
+            return;
+        }
+        self.nodes.push(node);
+    }
+
+    fn line_through(&self, mut node: u32, last: Move<S>) -> Vec<Move<S>> {
+        let mut line = vec![last];
+        while let Some((parent, mv)) = self.nodes[node as usize].from {
+            line.push(mv);
+            node = parent;
+        }
+        line.reverse();
+        line
+    }
+
+    /// Every state that was reached, with the fewest moves that it took.
+    pub(crate) fn reached(&self) -> impl Iterator<Item = (&[u64], u32)> {
+        self.depths.iter().enumerate().map(|(id, &depth)| (self.seen.key(id as u32), depth))
+    }
+}

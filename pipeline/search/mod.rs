@@ -1,0 +1,12 @@
+//! Searches, one file a strategy, over any game's [`space::Space`].
+
+pub(crate) mod beam;
+#[cfg(test)]
+pub(crate) mod brute;
+pub(crate) mod deduce;
+pub(crate) mod exact;
+pub(crate) mod graph;
+pub(crate) mod prove;
+pub(crate) mod solve;
+pub(crate) mod space;
+pub(crate) mod store;

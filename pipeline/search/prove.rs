@@ -1,0 +1,163 @@
+//! Proofs: whether a win stays reachable from every reachable state, and if not, what loses it.
+
+use std::collections::HashMap;
+
+use super::graph::{Explore, Graph, NO_WIN, follow, unsteady};
+use super::space::{Fault, Space, State, legal};
+use crate::game::{Limit, Meter, Rules};
+
+/// How many causes of softlocks are given a path. The rest are only counted.
+const CAUSES: usize = 100;
+
+/// What exploring every state showed. Paths are real moves from the root.
+#[derive(Debug, Default)]
+pub(crate) struct Proof {
+    /// The limit that stopped it. Then a win or a broken invariant that was found still stands,
+    /// but nothing is known of softlocks.
+    pub(crate) limit: Option<Limit>,
+    pub(crate) reachable: u64,
+    /// Reachable states that have no win left.
+    pub(crate) dead: u64,
+    /// The nearest win.
+    pub(crate) solution: Option<Vec<String>>,
+    /// Whether each move of the search was one real move, so that the nearest win is the shortest.
+    pub(crate) shortest: bool,
+    /// The causes of softlocks, nearest first.
+    pub(crate) softlocks: Vec<Softlock>,
+    /// How many causes there are, listed or not.
+    pub(crate) causes: usize,
+    pub(crate) broken: Vec<Broken>,
+}
+
+/// A move that loses a game which could still be won.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct Softlock {
+    pub(crate) cause: String,
+    /// The dead states whose shortest way in goes through this cause.
+    pub(crate) states: u64,
+    /// The states in which this move loses the game.
+    pub(crate) ways_in: u64,
+    /// The shortest way in, ending with the losing move.
+    pub(crate) path: Vec<String>,
+}
+
+/// An invariant that fails, and the shortest way to a state in which it does.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct Broken {
+    pub(crate) invariant: String,
+    pub(crate) path: Vec<String>,
+}
+
+/// Explores every state that can be reached from `root` in at most `within` moves.
+pub(crate) fn prove<S: Space>(
+    space: &S,
+    root: &State<S>,
+    within: Option<u32>,
+    plain: bool,
+    meter: &mut Meter,
+) -> Result<Proof, Fault> {
+    let explore = Explore { within, count_moves: within.is_some(), plain };
+    // The keys go at once: finding the dead states takes their room.
+    let (graph, _) = explore.run(space, root, meter)?;
+    let spell = |way: &[usize]| space.spell(root, &follow(space, root, way)?);
+
+    let mut proof = Proof { limit: graph.limit, reachable: graph.len() as u64, ..Proof::default() };
+    for (invariant, id) in &graph.broken {
+        proof.broken.push(Broken { invariant: invariant.clone(), path: spell(&graph.way_to(*id))? });
+    }
+    if let Some(&win) = graph.wins.first() {
+        let way = graph.way_to(win);
+        let solution = spell(&way)?;
+        proof.shortest = solution.len() == way.len();
+        proof.solution = Some(solution);
+    }
+    if graph.limit.is_some() {
+        return Ok(proof);
+    }
+    let distances = graph.distances();
+    proof.dead = distances.iter().filter(|&&distance| distance == NO_WIN).count() as u64;
+    if proof.solution.is_some() && proof.dead > 0 {
+        let causes = causes(space, root, &graph, &distances)?;
+        proof.causes = causes.len();
+        for cause in causes.into_iter().take(CAUSES) {
+            let mut way = graph.way_to(cause.from);
+            way.push(cause.place);
+            let Cause { name, states, ways_in, .. } = cause;
+            proof.softlocks.push(Softlock { cause: name, states, ways_in, path: spell(&way)? });
+        }
+    }
+    Ok(proof)
+}
+
+struct Cause {
+    name: String,
+    states: u64,
+    ways_in: u64,
+    /// The nearest state in which the move loses, and its place among that state's moves.
+    from: u32,
+    place: usize,
+}
+
+/// Names every move from a live state to a dead one. The graph keeps no states, so the live ones
+/// that lead to such a move are played again, breadth first.
+fn causes<S: Space>(
+    space: &S,
+    root: &State<S>,
+    graph: &Graph,
+    distances: &[u32],
+) -> Result<Vec<Cause>, Fault> {
+    let rules = space.rules();
+    let dead = |id: u32| distances[id as usize] == NO_WIN;
+    let loses = |id: u32| graph.successors(id).iter().any(|&to| dead(to));
+    // For a dead state, the size of its subtree; for a live one, whether it must be played again.
+    let mut weight = vec![0_u32; graph.len()];
+    for id in (1..graph.len() as u32).rev() {
+        let (at, parent) = (id as usize, graph.parents[id as usize]);
+        if dead(id) {
+            weight[at] += 1;
+            if dead(parent) {
+                weight[parent as usize] += weight[at];
+            }
+        } else if weight[at] > 0 || loses(id) {
+            weight[at] = 1;
+            weight[parent as usize] = 1;
+        }
+    }
+
+    let (mut causes, mut known) = (Vec::<Cause>::new(), HashMap::new());
+    let (mut layer, mut moves) = (vec![(0, root.clone())], Vec::new());
+    while !layer.is_empty() {
+        let mut next = Vec::new();
+        for batch in layer.chunks(S::BATCH) {
+            space.name(batch.iter().filter(|(id, _)| loses(*id)).map(|(_, state)| state))?;
+            for (from, state) in batch {
+                legal(rules, state, &mut moves);
+                if moves.len() != graph.successors(*from).len() {
+                    return Err(unsteady());
+                }
+                for (place, (&to, &mv)) in graph.successors(*from).iter().zip(&moves).enumerate() {
+                    let first_way = to != 0 && graph.parents[to as usize] == *from;
+                    let weight = if first_way { std::mem::take(&mut weight[to as usize]) } else { 0 };
+                    if dead(to) {
+                        let at = *known.entry(rules.cause(state, mv)).or_insert_with_key(|name| {
+                            causes.push(Cause {
+                                name: name.clone(),
+                                states: 0,
+                                ways_in: 0,
+                                from: *from,
+                                place,
+                            });
+                            causes.len() - 1
+                        });
+                        causes[at].ways_in += 1;
+                        causes[at].states += u64::from(weight);
+                    } else if weight > 0 {
+                        next.push((to, rules.play(state, mv)));
+                    }
+                }
+            }
+        }
+        layer = next;
+    }
+    Ok(causes)
+}
