@@ -77,10 +77,19 @@ pub struct About {
     /// The game's own metrics: a name, and what it means.
     pub(crate) metrics: Vec<(String, String)>,
     pub(crate) helpers: Vec<String>,
+    pub(crate) templates: Vec<Template>,
     pub(crate) budgets: bool,
     pub(crate) bots: bool,
     /// A logic game's grades, easiest first; empty for any other game.
     pub(crate) grades: Vec<&'static str>,
+}
+
+/// A Tera template, the name that curves know it by, and the file that it writes.
+#[derive(Clone, Debug)]
+pub(crate) struct Template {
+    pub(crate) name: String,
+    pub(crate) file: String,
+    pub(crate) source: String,
 }
 
 impl About {
@@ -93,6 +102,7 @@ impl About {
             rejections: Rejection::ALL.into_iter().filter(|&r| r != Rejection::Softlocks).collect(),
             metrics: Vec::new(),
             helpers: Vec::new(),
+            templates: Vec::new(),
             budgets: true,
             bots: true,
             grades: Vec::new(),
@@ -119,6 +129,17 @@ impl About {
     #[must_use]
     pub fn helper(mut self, name: &str) -> Self {
         self.helpers.push(name.to_owned());
+        self
+    }
+
+    /// Offers a Tera template of the game's own, which curves can name beside the built-in ones.
+    #[must_use]
+    pub fn template(mut self, name: &str, file: &str, source: &str) -> Self {
+        self.templates.push(Template {
+            name: name.to_owned(),
+            file: file.to_owned(),
+            source: source.to_owned(),
+        });
         self
     }
 

@@ -18,6 +18,14 @@ pub enum Limit {
 }
 
 impl Limit {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::States => "state",
+            Self::Time => "time",
+            Self::Memory => "memory",
+        }
+    }
+
     /// The command-line flag that raises this limit.
     pub(crate) fn flag(self) -> &'static str {
         match self {

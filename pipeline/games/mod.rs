@@ -1,1 +1,3 @@
 //! The built-in games, the game in another process, and the registry that names them.
+
+pub(crate) mod registry;

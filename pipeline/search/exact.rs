@@ -16,6 +16,9 @@ pub(crate) enum Want {
     Any,
 }
 
+/// A budget of this many moves or more is as good as none.
+pub(crate) const FAR: u32 = 1 << 30;
+
 /// Estimates above this share a queue, which keeps a wild bound from costing memory.
 const RANKS: u32 = 1 << 20;
 
@@ -213,7 +216,8 @@ impl<'s, S: Space> Exact<'s, S> {
         let (id, new) = self.seen.insert(key_of(self.space.rules(), &node.state, &mut self.key));
         if new {
             self.depths.push(node.depth);
-        } else if node.depth < self.depths[id as usize] {
+        } else if node.depth < self.depths[id as usize] && (self.want == Want::Shortest || self.within < FAR)
+        {
             self.depths[id as usize] = node.depth;
         } else {
             return;

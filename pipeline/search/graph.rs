@@ -17,6 +17,8 @@ pub(crate) struct Explore {
     pub(crate) count_moves: bool,
     /// Whether to compare whole states and ignore the game's keys.
     pub(crate) plain: bool,
+    /// Whether to stop at the first win, and leave the graph unfinished with no limit to blame.
+    pub(crate) first_win: bool,
 }
 
 /// States are numbered breadth first from the root, which is 0.
@@ -86,6 +88,9 @@ impl Explore {
                     space.expand(batch.iter().take(usize::try_from(meter.left()).unwrap_or(usize::MAX)))?;
                 }
                 for state in batch {
+                    if self.first_win && !graph.wins.is_empty() {
+                        return Ok(());
+                    }
                     widest = widest.max(layer.len().max(next.len()) * state_bytes);
                     meter.hold(graph.bytes() + store.bytes() + 2 * widest + space.bytes())?;
                     meter.spend(1)?;

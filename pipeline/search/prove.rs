@@ -56,7 +56,7 @@ pub(crate) fn prove<S: Space>(
     plain: bool,
     meter: &mut Meter,
 ) -> Result<Proof, Fault> {
-    let explore = Explore { within, count_moves: within.is_some(), plain };
+    let explore = Explore { within, count_moves: within.is_some(), plain, first_win: false };
     // The keys go at once: finding the dead states takes their room.
     let (graph, _) = explore.run(space, root, meter)?;
     let spell = |way: &[usize]| space.spell(root, &follow(space, root, way)?);
@@ -66,10 +66,8 @@ pub(crate) fn prove<S: Space>(
         proof.broken.push(Broken { invariant: invariant.clone(), path: spell(&graph.way_to(*id))? });
     }
     if let Some(&win) = graph.wins.first() {
-        let way = graph.way_to(win);
-        let solution = spell(&way)?;
-        proof.shortest = solution.len() == way.len();
-        proof.solution = Some(solution);
+        proof.shortest = space.moves_are_real();
+        proof.solution = Some(spell(&graph.way_to(win))?);
     }
     if graph.limit.is_some() {
         return Ok(proof);

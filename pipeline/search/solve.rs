@@ -3,6 +3,7 @@
 
 use super::beam::Beam;
 use super::exact::{Exact, Want};
+use super::graph::{Explore, follow};
 use super::space::{Fault, Move, Space, State, Stop, limited, promise};
 use crate::game::{Answer, Meter, Rules};
 
@@ -30,6 +31,23 @@ pub(crate) fn solve<S: Space>(
         (Some(line), Err(limit)) => Answer::line(line.to_vec()).cut_short_by(limit),
         (None, Ok(())) => Answer::impossible(),
         (None, Err(limit)) => Answer::unknown(limit),
+    })
+}
+
+/// The same question put to plain breadth-first search over whole states: no key, bound, pruning
+/// or solver of the game's own.
+pub(crate) fn solve_plainly<S: Space>(
+    space: &S,
+    root: &State<S>,
+    within: Option<u32>,
+    meter: &mut Meter,
+) -> Result<Answer<Move<S>>, Fault> {
+    let (graph, _) =
+        Explore { within, count_moves: false, plain: true, first_win: true }.run(space, root, meter)?;
+    Ok(match (graph.wins.first(), graph.limit) {
+        (Some(&win), _) => Answer::shortest(follow(space, root, &graph.way_to(win))?),
+        (None, Some(limit)) => Answer::unknown(limit),
+        (None, None) => Answer::impossible(),
     })
 }
 

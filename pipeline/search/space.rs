@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use crate::game::{Key, Limit, Rules};
+use crate::game::{Key, Limit, Rng, Rules};
 
 pub(crate) type State<S> = <<S as Space>::Rules as Rules>::State;
 pub(crate) type Move<S> = <<S as Space>::Rules as Rules>::Move;
@@ -14,6 +14,12 @@ pub(crate) type Move<S> = <<S as Space>::Rules as Rules>::Move;
 /// The game's code failed.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Fault(pub(crate) String);
+
+impl Fault {
+    pub(crate) fn illegal(text: &str) -> Self {
+        Self(format!("`{text}` is not a legal move"))
+    }
+}
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -85,9 +91,8 @@ pub(crate) trait Space {
     ) -> Result<T, Fault> {
         let rules = self.rules();
         let root = after.iter().try_fold(rules.start(), |state, text| {
-            let mv =
-                rules.parse(&state, text).ok_or_else(|| Fault(format!("`{text}` is not a legal move")))?;
-            Ok(rules.play(&state, mv))
+            let mv = rules.parse(&state, text).ok_or_else(|| Fault::illegal(text))?;
+            Ok::<_, Fault>(rules.play(&state, mv))
         })?;
         work(root)
     }
@@ -119,6 +124,35 @@ pub(crate) trait Space {
             text
         };
         Ok(line.iter().map(spell).collect())
+    }
+
+    /// The line from the session's root that these real moves make: the reverse of
+    /// [`Space::spell`], for sessions in which each move is one real move.
+    fn trace(&self, root: &State<Self>, texts: &[String]) -> Result<Vec<Move<Self>>, Fault> {
+        let (rules, mut state) = (self.rules(), root.clone());
+        let trace = |text: &String| {
+            let mv = rules.parse(&state, text).ok_or_else(|| Fault::illegal(text))?;
+            state = rules.play(&state, mv);
+            Ok(mv)
+        };
+        texts.iter().map(trace).collect()
+    }
+
+    /// Replaces each state with a player's guess at it, drawn from the seed beside it. Returns
+    /// false, with nothing changed, if the game hides nothing.
+    #[inline]
+    fn guess(&self, batch: &mut [(State<Self>, u32)]) -> Result<bool, Fault> {
+        for (state, seed) in batch {
+            let Some(guess) = self.rules().guess(state, &mut Rng::new(*seed)) else { return Ok(false) };
+            *state = guess;
+        }
+        Ok(true)
+    }
+
+    /// Whether each move of this session is one real move. If not, the nearest win that it finds
+    /// need not be the shortest.
+    fn moves_are_real(&self) -> bool {
+        true
     }
 
     /// The bytes that the session holds on its own account.

@@ -1,0 +1,42 @@
+//! The deliberately weak searcher that sets a calibrated budget.
+
+use super::judge::blur;
+use crate::game::{Limit, Limits, Meter, Rng, Rules};
+use crate::search::beam::Beam;
+use crate::search::oracle::Oracle;
+use crate::search::space::{Move, Space, State, Stop, promise};
+
+/// The fewest moves in which a narrow beam that prunes nothing wins.
+///
+/// It has twice the solution's moves and ten more, or all that the level supplies. Where it cannot
+/// win at all it is made twice as wide, and tries again. `None` if the state limit ends that.
+pub(crate) fn moves_needed<S: Space>(
+    space: &S,
+    root: &State<S>,
+    solution: &[Move<S>],
+    mut width: usize,
+    limits: Limits,
+) -> Result<Option<u32>, Stop> {
+    let rules = space.rules();
+    let within = (2 * solution.len() as u32 + 10).min(rules.supply().unwrap_or(u32::MAX));
+    let mut oracle = Oracle::new(space, root, solution, Some(within), limits)?;
+    let (mut meter, mut rng) = (Meter::new(limits), Rng::new(0));
+    while width as u64 <= meter.left() {
+        let score = |state: &State<S>| {
+            promise(rules, state).unwrap_or_else(|| blur(oracle.distance(state).unwrap_or(within), &mut rng))
+        };
+        match (Beam { width, within, prune: false, held: 0 }).run(
+            space,
+            root,
+            meter.left(),
+            &mut meter,
+            score,
+        ) {
+            Ok(Some(line)) => return Ok(Some(line.len() as u32)),
+            Ok(None) => width *= 2,
+            Err(Stop::Limit(Limit::States)) => break,
+            Err(stop) => return Err(stop),
+        }
+    }
+    Ok(None)
+}
