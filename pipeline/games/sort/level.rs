@@ -1,0 +1,163 @@
+//! A level as it is written, and the checked deal that the rules play.
+
+use std::fmt;
+
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::game::Invalid;
+
+pub(super) const MOST_COLORS: usize = 26;
+pub(super) const MOST_TUBES: usize = 64;
+pub(super) const MOST_CAPACITY: u32 = 25;
+
+/// How much a move takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Rule {
+    /// The whole top run, or as much of it as fits.
+    #[default]
+    Pour,
+    /// One piece.
+    Single,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    pub(super) tubes: Vec<Written>,
+    pub(super) capacity: u32,
+    #[serde(default)]
+    pub(super) rule: Rule,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) budget: Option<u32>,
+}
+
+/// A tube from the bottom up, kept as its author wrote it so that their game gets it back.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(super) enum Written {
+    Letters(String),
+    /// Names or whole numbers.
+    List(Vec<Value>),
+}
+
+impl<'de> Deserialize<'de> for Written {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Written;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a tube: a string with a letter for each piece, or a list of names or numbers")
+            }
+
+            fn visit_str<E>(self, letters: &str) -> Result<Written, E> {
+                Ok(Written::Letters(letters.to_owned()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Written, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Written::List)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
+}
+
+impl Written {
+    /// The name of each piece's colour, or why one has none.
+    pub(super) fn names(&self) -> Result<Vec<String>, String> {
+        let letter = |letter: char| match letter.is_alphanumeric() {
+            true => Ok(letter.to_string()),
+            false => Err(format!("{letter:?} is not a letter or a digit; leave free places out")),
+        };
+        let listed = |piece: &Value| match piece {
+            Value::String(name) if name.contains([',', '|']) || name.contains(char::is_control) => {
+                Err(format!("the name {piece} may not hold a comma, a `|` or a control character"))
+            }
+            Value::String(name) if !name.trim().is_empty() => Ok(name.clone()),
+            Value::Number(number) if !number.is_f64() => Ok(number.to_string()),
+            _ => Err(format!("{piece} is not a colour's name or a whole number; leave free places out")),
+        };
+        match self {
+            Self::Letters(letters) => letters.chars().map(letter).collect(),
+            Self::List(pieces) => pieces.iter().map(listed).collect(),
+        }
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        match self {
+            Self::Letters(letters) => Self::Letters(letters.chars().rev().collect()),
+            Self::List(pieces) => Self::List(pieces.iter().rev().cloned().collect()),
+        }
+    }
+}
+
+/// A valid level. Colours are numbered from 1, in the order of their names.
+pub(super) struct Deal {
+    pub(super) tubes: Vec<Vec<usize>>,
+    pub(super) capacity: u32,
+    pub(super) rule: Rule,
+    pub(super) names: Vec<String>,
+    /// Whether the tubes were written as lists.
+    listed: bool,
+}
+
+impl Deal {
+    pub(super) fn name(&self, color: usize) -> &str {
+        &self.names[color - 1]
+    }
+
+    /// A tube as its part of a hint key.
+    pub(super) fn spell(&self, pieces: &[usize]) -> String {
+        let names: Vec<_> = pieces.iter().map(|&color| self.name(color)).collect();
+        names.join(if self.listed { "," } else { "" })
+    }
+}
+
+impl Level {
+    pub(super) fn listed(&self) -> bool {
+        self.tubes.iter().any(|tube| matches!(tube, Written::List(pieces) if !pieces.is_empty()))
+    }
+
+    pub(super) fn deal(&self) -> Result<Deal, Invalid> {
+        let refuse = |cause: String| Invalid::at("tubes", cause);
+        Invalid::unless_within("capacity", self.capacity, 1..=MOST_CAPACITY)?;
+        if !(1..=MOST_TUBES).contains(&self.tubes.len()) {
+            return Err(refuse(format!("a level has 1 to {MOST_TUBES} tubes, not {}", self.tubes.len())));
+        }
+        let (capacity, mut tubes) = (self.capacity as usize, Vec::new());
+        for (place, tube) in self.tubes.iter().enumerate() {
+            let pieces = tube.names().map_err(|cause| refuse(format!("tube {place}: {cause}")))?;
+            if pieces.len() > capacity {
+                let count = pieces.len();
+                return Err(refuse(format!("tube {place} has {count} pieces, but `capacity` is {capacity}")));
+            }
+            tubes.push(pieces);
+        }
+        let mut names = tubes.concat();
+        names.sort_unstable();
+        let counts = names.chunk_by(|a, b| a == b).map(|same| (&same[0], same.len()));
+        let odd = counts.filter(|(_, count)| count % capacity != 0);
+        let odd: Vec<_> = odd.take(8).map(|(name, count)| format!("`{name}` has {count}")).collect();
+        if !odd.is_empty() {
+            let odd = odd.join(", ");
+            return Err(refuse(format!("each colour needs a multiple of {capacity} pieces, but {odd}")));
+        }
+        let no_room = names.len() == capacity * tubes.len();
+        names.dedup();
+        if !(1..=MOST_COLORS).contains(&names.len()) {
+            return Err(refuse(format!("a level has 1 to {MOST_COLORS} colours, not {}", names.len())));
+        }
+        // Read as a colour, padding would turn a good level into one that is proved impossible.
+        let padding =
+            |name: &&String| ["0", "-1", "empty", "none", "_", "-", "."].contains(&&*name.to_lowercase());
+        if no_room && let Some(name) = names.iter().find(padding) {
+            return Err(refuse(format!("every tube is full; if `{name}` marks a free place, leave it out")));
+        }
+        let number = |name: &String| names.partition_point(|other| other <= name);
+        let tubes = tubes.iter().map(|pieces| pieces.iter().map(number).collect()).collect();
+        Ok(Deal { tubes, capacity: self.capacity, rule: self.rule, names, listed: self.listed() })
+    }
+}

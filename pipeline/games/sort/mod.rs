@@ -1,0 +1,115 @@
+//! Water, ball and bolt sorting: move pieces between tubes until each holds one colour.
+
+mod appeal;
+mod bound;
+mod draw;
+mod identity;
+mod level;
+mod read;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod tube;
+
+use serde::{Deserialize, Serialize};
+
+use self::level::{Level, MOST_CAPACITY, MOST_COLORS, MOST_TUBES, Rule, Written};
+use self::rules::{Move, Rack};
+use crate::game::{About, Game, Invalid, Metrics, Rng, Rules, Source};
+
+pub(crate) struct Sort;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Params {
+    colors: usize,
+    /// Empty tubes.
+    spare: usize,
+    capacity: u32,
+    rule: Rule,
+    /// How many of the colours fill two tubes.
+    doubled: usize,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self { colors: 6, spare: 2, capacity: 4, rule: Rule::Pour, doubled: 0 }
+    }
+}
+
+impl Game for Sort {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Rack;
+
+    fn about(&self) -> About {
+        About::new("sort", "water, ball and bolt sorting")
+            .starter(include_str!("starter.toml"))
+            .metric("colors", "colours in the level")
+            .metric("tubes", "tubes in the level, empty ones included")
+            .metric("runs", "one-colour runs at the start: the more, the more mixed it looks")
+            .metric("first_tube", "moves of the solution until it first completes a tube")
+            .helper("spare_tube")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        Invalid::unless_within("colors", params.colors, 2..=MOST_COLORS)?;
+        Invalid::unless_within("capacity", params.capacity, 2..=MOST_CAPACITY)?;
+        Invalid::unless_within("doubled", params.doubled, 0..=params.colors)?;
+        Invalid::unless_within("spare", params.spare, 1..=MOST_TUBES - params.colors - params.doubled)
+    }
+
+    /// A uniform shuffle, dealt again while some tube starts out finished.
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        let capacity = params.capacity as usize;
+        let colors = ('A'..='Z').take(params.colors).chain(('A'..='Z').take(params.doubled));
+        let mut pieces: Vec<char> = colors.flat_map(|color| std::iter::repeat_n(color, capacity)).collect();
+        (0..1000).find(|_| {
+            rng.shuffle(&mut pieces);
+            pieces.chunks(capacity).all(|tube| tube.iter().any(|&piece| piece != tube[0]))
+        })?;
+        let full = pieces.chunks(capacity).map(String::from_iter);
+        let tubes = full.chain(std::iter::repeat_n(String::new(), params.spare)).map(Written::Letters);
+        Some(Level { tubes: tubes.collect(), capacity: params.capacity, rule: params.rule, budget: None })
+    }
+
+    fn rules(&self, level: &Level) -> Result<Rack, Invalid> {
+        level.deal().map(Rack::new)
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+        read::levels(source.text()?)
+    }
+
+    fn top_first(&self, level: &Level) -> Option<Level> {
+        Some(Level { tubes: level.tubes.iter().map(Written::reversed).collect(), ..*level })
+    }
+
+    fn identity(&self, level: &Level) -> Option<String> {
+        let deal = level.deal().ok()?;
+        let spell = |tube: &Vec<usize>| tube.iter().map(|&rank| char::from(b'A' + rank as u8)).collect();
+        let tubes: Vec<String> = identity::form(&deal.tubes, deal.names.len()).iter().map(spell).collect();
+        Some(format!("{:?} {} {}", deal.rule, deal.capacity, tubes.join("|")))
+    }
+
+    fn measure(&self, rack: &Rack, solution: &[Move], metrics: &mut Metrics) {
+        let deal = &rack.deal;
+        let runs = |pieces: &Vec<usize>| pieces.chunk_by(|a, b| a == b).count();
+        metrics.set("colors", deal.names.len() as u32);
+        metrics.set("tubes", deal.tubes.len() as u32);
+        metrics.set("runs", deal.tubes.iter().map(runs).sum::<usize>() as u32);
+        let mut state = rack.start();
+        let completes = |&mv: &Move| {
+            state = rack.play(&state, mv);
+            let pieces = state.pieces(mv.to.into());
+            pieces.len() == deal.capacity as usize && runs(&pieces) == 1
+        };
+        metrics.set("first_tube", solution.iter().position(completes).map_or(0, |place| place as u32 + 1));
+    }
+
+    fn with_helper(&self, level: &Level, helper: &str) -> Option<Level> {
+        let spare = if level.listed() { Written::List(Vec::new()) } else { Written::Letters(String::new()) };
+        let tubes = level.tubes.iter().cloned().chain([spare]).collect();
+        (helper == "spare_tube" && level.tubes.len() < MOST_TUBES).then_some(Level { tubes, ..*level })
+    }
+}

@@ -1,0 +1,109 @@
+//! Levels that are only their tubes: bare JSON lists, and plain text with a tube a line.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::level::{Level, MOST_CAPACITY, Rule, Written};
+use crate::game::Invalid;
+
+type Levels = Result<Vec<(usize, Level)>, Invalid>;
+
+/// `None` for JSON that is not bare lists of tubes, which the general reader takes.
+pub(super) fn levels(text: &str) -> Option<Levels> {
+    match text.trim_start().chars().next()? {
+        '{' => None,
+        '[' => bare_lists(text),
+        _ => Some(plain_text(text)),
+    }
+}
+
+/// One or more JSON lists of tubes, one after another.
+fn bare_lists(text: &str) -> Option<Levels> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Vec<Written>>();
+    let (mut levels, mut line, mut counted) = (Vec::new(), 1, 0);
+    loop {
+        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
+        line += text[counted..start].matches('\n').count();
+        counted = start;
+        let Some(tubes) = stream.next() else { return Some(levels.into_iter().collect()) };
+        let tubes = tubes.ok().filter(|tubes| !tubes.is_empty())?;
+        levels.push(Draft { line, tubes, ..Draft::default() }.finish());
+    }
+}
+
+fn plain_text(text: &str) -> Levels {
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !is_comment(line));
+    let lines: Vec<_> = lines.collect();
+    let (mut levels, mut capacity, mut rule) = (Vec::new(), None, Rule::default());
+    for block in lines.split(|(line, _)| line.is_empty()) {
+        let mut rows = Vec::new();
+        for &(line, number) in block {
+            let Some((key, value)) = line.split_once([':', '=']) else {
+                let words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty() && line != "-");
+                rows.push((number, words.collect::<Vec<_>>()));
+                continue;
+            };
+            let refuse = || {
+                let settings = "`rule: pour`, `rule: single` or `capacity: NUMBER`";
+                Invalid::on_line(number, format!("expected a tube, {settings}"))
+            };
+            match (key.trim(), value.trim()) {
+                ("rule", "pour") => rule = Rule::Pour,
+                ("rule", "single") => rule = Rule::Single,
+                ("capacity", number) => capacity = Some(number.parse().map_err(|_| refuse())?),
+                _ => return Err(refuse()),
+            }
+        }
+        let Some(&(line, _)) = rows.first() else { continue };
+        let listed = rows.iter().any(|(_, words)| words.len() > 1);
+        let numbers = rows.iter().flat_map(|(_, words)| words).all(|word| word.parse::<i64>().is_ok());
+        let piece =
+            |word: &&str| word.parse::<i64>().ok().filter(|_| numbers).map_or((*word).into(), Value::from);
+        let tube = |(_, words): &(usize, Vec<&str>)| match listed {
+            true => Written::List(words.iter().map(piece).collect()),
+            false => Written::Letters(words.concat()),
+        };
+        levels.push(Draft { line, tubes: rows.iter().map(tube).collect(), capacity, rule }.finish()?);
+    }
+    Ok(levels)
+}
+
+/// `#ff8800` is a colour.
+fn is_comment(line: &str) -> bool {
+    let Some(rest) = line.strip_prefix('#') else { return false };
+    let word = rest.split([' ', '\t', ',']).next().unwrap_or_default();
+    word.len() != 6 || !word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+#[derive(Default)]
+struct Draft {
+    line: usize,
+    tubes: Vec<Written>,
+    capacity: Option<u32>,
+    rule: Rule,
+}
+
+impl Draft {
+    /// A capacity that is left out is taken from the pieces, but only where one alone fits them.
+    fn finish(self) -> Result<(usize, Level), Invalid> {
+        let (mut counts, mut tallest) = (BTreeMap::<String, usize>::new(), 1);
+        for names in self.tubes.iter().filter_map(|tube| tube.names().ok()) {
+            tallest = tallest.max(names.len());
+            names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+        }
+        let fits = |size: &usize| !counts.is_empty() && counts.values().all(|count| count % size == 0);
+        let sizes: Vec<_> = (tallest..=MOST_CAPACITY as usize).filter(fits).collect();
+        let capacity = match (self.capacity, &sizes[..]) {
+            (Some(capacity), _) => capacity,
+            (None, &[only]) => only as u32,
+            // Checking the level will name the colours that do not add up.
+            (None, []) => tallest.min(MOST_CAPACITY as usize) as u32,
+            (None, [one, other, ..]) => {
+                let cause = format!("these tubes could hold {one} or {other} pieces; state the `capacity`");
+                return Err(Invalid::on_line(self.line, cause));
+            }
+        };
+        Ok((self.line, Level { tubes: self.tubes, capacity, rule: self.rule, budget: None }))
+    }
+}

@@ -1,0 +1,220 @@
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::game::{Limits, Meter, Outcome};
+use crate::search::solve::{BEAM_WIDTH, solve};
+use crate::search::space::Local;
+use crate::search::{brute, prove::prove};
+
+fn level(json: Value) -> Level {
+    serde_json::from_value(json).unwrap()
+}
+
+fn rack(level: &Level) -> Rack {
+    Sort.rules(level).unwrap()
+}
+
+fn shortest(level: &Level) -> Option<u64> {
+    let space = Local(rack(level));
+    let answer = solve(&space, &space.0.start(), None, BEAM_WIDTH, &mut Meter::new(Limits::default()));
+    match answer.unwrap().outcome {
+        Outcome::Won { line, shortest: true } => Some(line.len() as u64),
+        Outcome::Impossible => None,
+        other => panic!("{other:?} for {level:?}"),
+    }
+}
+
+/// Any valid level: tubes may be part full, and colours may fill several.
+fn scattered(rng: &mut Rng, fills: usize, capacity: usize, spare: usize) -> Level {
+    let colors = if rng.below(3) == 0 { 1 + rng.below(fills) } else { fills };
+    let mut pieces: Vec<_> =
+        (0..fills * capacity).map(|at| (b'A' + (at / capacity % colors) as u8) as char).collect();
+    rng.shuffle(&mut pieces);
+    let mut tubes = vec![String::new(); fills + spare];
+    let used = fills + rng.below(spare + 1);
+    for piece in pieces {
+        let open: Vec<_> = (0..used).filter(|&tube| tubes[tube].len() < capacity).collect();
+        tubes[open[rng.below(open.len())]].push(piece);
+    }
+    level(json!({"tubes": tubes, "capacity": capacity, "rule": (["pour", "single"][rng.below(2)])}))
+}
+
+#[test]
+fn bounds_keys_and_prunings_agree_with_brute_force() {
+    let (mut rng, mut won, mut lost) = (Rng::new(1), 0, 0);
+    for _ in 0..300 {
+        let (fills, capacity) = (2 + rng.below(4), 2 + rng.below(4));
+        let spare = 1 + usize::from(fills * capacity <= 12 && rng.below(2) == 0);
+        match brute::check(rack(&scattered(&mut rng, fills, capacity, spare)), 6000) {
+            Some(Some(_)) => won += 1,
+            Some(None) => lost += 1,
+            None => {}
+        }
+    }
+    assert!(won > 120 && lost > 20, "{won} won, {lost} lost");
+}
+
+#[test]
+fn the_cases_get_their_optimum_and_their_counts_of_states() {
+    for line in include_str!("../../../tests/cases/sort.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (level, expect) = (level(case["level"].clone()), &case["expect"]);
+        assert_eq!(shortest(&level), expect["shortest"].as_u64(), "{line}");
+        if let Some(states @ ..30_000) = expect["states"].as_u64() {
+            let space = Local(rack(&level));
+            let proof =
+                prove(&space, &space.0.start(), None, false, &mut Meter::new(Limits::default())).unwrap();
+            assert_eq!((proof.reachable, Some(proof.dead)), (states, expect["dead"].as_u64()), "{line}");
+        }
+    }
+}
+
+#[test]
+fn both_packings_play_as_lists_of_pieces_do() {
+    let mut rng = Rng::new(2);
+    for (fills, capacity, spare) in
+        [(4, 4, 2), (13, 4, 3), (15, 3, 1), (26, 12, 6), (9, 25, 55), (3, 1, 1)].repeat(6)
+    {
+        let rack = rack(&scattered(&mut rng, fills, capacity, spare));
+        let (mut states, mut tubes) = ([rack.start(), rack.large_start()], rack.deal.tubes.clone());
+        for _ in 0..60 {
+            let fits = |mv: &Move| {
+                let (from, to) = (&tubes[usize::from(mv.from)], &tubes[usize::from(mv.to)]);
+                mv.from != mv.to
+                    && !from.is_empty()
+                    && to.len() < capacity
+                    && (to.is_empty() || to.last() == from.last())
+            };
+            let places = 0..tubes.len() as u8;
+            let all = places.clone().flat_map(|from| places.clone().map(move |to| Move { from, to }));
+            let legal: Vec<_> = all.filter(fits).collect();
+            for state in &states {
+                let mut moves = Vec::new();
+                rack.moves(state, &mut moves);
+                assert_eq!(moves, legal);
+                assert_eq!((0..tubes.len()).map(|tube| state.pieces(tube)).collect::<Vec<_>>(), tubes);
+                assert_eq!(rack.won(state), tubes.iter().all(|t| t.is_empty() || *t == vec![t[0]; capacity]));
+            }
+            assert_eq!(rack.lower_bound(&states[0]), rack.lower_bound(&states[1]));
+            let rules::Tubes::Large(packed) = &states[1].tubes else { unreachable!() };
+            assert_eq!(states[0].pours, bound::pours(packed, &rack.fills));
+            if legal.is_empty() {
+                break;
+            }
+            let mv = legal[rng.below(legal.len())];
+            let [from, to] = tubes.get_disjoint_mut([mv.from.into(), mv.to.into()] as [usize; 2]).unwrap();
+            to.extend(from.pop());
+            while rack.deal.rule == Rule::Pour && to.len() < capacity && from.last() == to.last() {
+                to.extend(from.pop());
+            }
+            states = states.map(|state| rack.play(&state, mv));
+        }
+    }
+}
+
+#[test]
+fn a_partial_pour_can_be_the_only_way() {
+    assert!(shortest(&level(json!({"tubes": ["CAAC", "BBAC", "BBAC", ""], "capacity": 4}))).is_some());
+}
+
+#[test]
+fn identity_is_exact_up_to_tube_order_and_colour_names() {
+    let (mut rng, mut by_form, mut by_identity) = (Rng::new(3), HashMap::new(), HashMap::new());
+    let renamings: Vec<[usize; 4]> = (0..256)
+        .map(|code: usize| [0, 2, 4, 6].map(|shift| code >> shift & 3))
+        .filter(|names| (0..4).all(|name| names.contains(&name)))
+        .collect();
+    for round in 0..1500 {
+        let level = Level { rule: Rule::Pour, ..scattered(&mut rng, 4, 2 + round % 2, 1) };
+        let tubes = level.deal().unwrap().tubes;
+        let renamed = renamings.iter().map(|names| {
+            let mut tubes: Vec<Vec<_>> =
+                tubes.iter().map(|t| t.iter().map(|c| names[c - 1]).collect()).collect();
+            tubes.sort();
+            tubes
+        });
+        let (form, identity) = (renamed.min().unwrap(), Sort.identity(&level).unwrap());
+        assert_eq!(*by_form.entry(form.clone()).or_insert(identity.clone()), identity);
+        assert_eq!(*by_identity.entry(identity).or_insert(form.clone()), form);
+    }
+    assert!((100..1200).contains(&by_form.len()));
+}
+
+#[test]
+fn identity_copes_with_a_level_full_of_symmetry() {
+    let pairs = |names: Vec<char>| {
+        let tubes = names.chunks(2).flat_map(|pair| [[pair[0], pair[1]], [pair[1], pair[0]]]);
+        Sort.identity(&level(
+            json!({"tubes": tubes.map(String::from_iter).collect::<Vec<_>>(), "capacity": 2}),
+        ))
+    };
+    let mut shuffled: Vec<_> = ('a'..='z').collect();
+    Rng::new(4).shuffle(&mut shuffled);
+    assert_eq!(pairs(('A'..='Z').collect()).unwrap(), pairs(shuffled).unwrap());
+}
+
+fn read(text: &str) -> Result<Vec<(usize, Value)>, Invalid> {
+    Ok(Sort
+        .read(&Source::new(text))
+        .unwrap()?
+        .into_iter()
+        .map(|(line, level)| (line, json!(level)))
+        .collect())
+}
+
+#[test]
+fn bare_lists_and_plain_text_keep_their_names() {
+    let named = json!({"tubes": [["red", "#00ff00"], ["#00ff00", "red"], []], "capacity": 2, "rule": "pour"});
+    let numbered = json!({"tubes": [[1, 20], [20, 1], []], "capacity": 2, "rule": "pour"});
+    let lettered = json!({"tubes": ["AB", "BA", ""], "capacity": 2, "rule": "single"});
+    let lists = format!("{}\n\n {}", named["tubes"], numbered["tubes"]);
+    assert_eq!(read(&lists).unwrap(), [(1, named.clone()), (3, numbered.clone())]);
+    let text =
+        "# mine\r\nred #00ff00\r\n#00ff00, red\r\n-\r\n\r\n1 20\n20\t1\n-\n\n\nrule: single\nAB\nBA\n-";
+    assert_eq!(read(text).unwrap(), [(2, named.clone()), (6, numbered), (12, lettered)]);
+    assert!(Sort.read(&Source::new(format!("[{named}]"))).is_none());
+    assert!(read("AB\nBA\nAB\nBA\n-").unwrap_err().cause.contains("2 or 4"));
+    assert_eq!(read("AB\nrule: poor").unwrap_err().line, Some(2));
+
+    let named = level(named);
+    let rack = rack(&named);
+    assert_eq!(rack.hint_key(&rack.start()).unwrap(), "red,#00ff00|#00ff00,red|");
+    assert!(rack.draw(&rack.start()).unwrap().ends_with("  0     1     2\nA #00ff00, B red"));
+    assert_eq!(json!(Sort.top_first(&named).unwrap().tubes[0]), json!(["#00ff00", "red"]));
+    assert_eq!(json!(Sort.with_helper(&named, "spare_tube").unwrap().tubes[2..]), json!([[], []]));
+}
+
+#[test]
+fn bad_levels_and_params_are_refused_with_their_cause() {
+    for (tubes, capacity, cause) in [
+        (json!(["AAB", "B"]), 2, "tube 0 has 3 pieces"),
+        (json!(["AB", "BB"]), 2, "`A` has 1, `B` has 3"),
+        (json!(["A.", "A."]), 2, "tube 0: '.'"),
+        (json!([[1, null], [1]]), 2, "null is not"),
+        (json!([[1, 2], [2, 1], [0, 0]]), 2, "`0` marks a free place"),
+        (json!(["", ""]), 2, "colours, not 0"),
+        (json!(vec!["A"; 65]), 1, "tubes, not 65"),
+        (json!(["A"]), 0, "`capacity` must be"),
+    ] {
+        let refusal = Sort.rules(&level(json!({"tubes": tubes, "capacity": capacity}))).err().unwrap();
+        assert!(refusal.cause.contains(cause), "{refusal}");
+    }
+    let refusal = Sort.check(&Params { spare: 0, ..Params::default() }).unwrap_err();
+    assert_eq!(refusal.key.as_deref(), Some("spare"));
+}
+
+#[test]
+fn generated_levels_are_valid_and_measured() {
+    let params = Params { colors: 3, capacity: 2, doubled: 1, ..Params::default() };
+    for seed in 0..50 {
+        let deal = Sort.generate(&params, &mut Rng::new(seed)).unwrap().deal().unwrap();
+        assert_eq!((deal.tubes.len(), deal.names.len()), (6, 3));
+        assert!(deal.tubes[..4].iter().all(|tube| tube[0] != tube[1]));
+    }
+    let (rack, mut metrics) =
+        (rack(&level(json!({"tubes": ["AB", "BA", ""], "capacity": 2}))), Metrics::default());
+    Sort.measure(&rack, &[(0, 2), (1, 0), (1, 2)].map(|(from, to)| Move { from, to }), &mut metrics);
+    assert_eq!(json!(metrics), json!({"colors": 2, "first_tube": 2, "runs": 4, "tubes": 3}));
+}
