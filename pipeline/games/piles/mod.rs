@@ -1,0 +1,82 @@
+//! Hexagon stack sorting: place piles of tiles so that their tops merge, cascade and clear.
+
+mod board;
+mod bound;
+mod draw;
+mod generate;
+mod level;
+mod pile;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use self::generate::Params;
+use self::level::Level;
+use self::rules::{Move, Table};
+use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
+
+pub(crate) struct Piles;
+
+impl Game for Piles {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Table;
+
+    fn about(&self) -> About {
+        About::new("piles", "stacks of tiles that merge and clear on a hexagonal board")
+            .starter(include_str!("starter.toml"))
+            .metric("cells", "open cells on the board")
+            .metric("first_clear", "moves of the solution until tiles first clear")
+            .metric("least_room", "the fewest empty cells that a move of the solution chooses among")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        params.generate(rng)
+    }
+
+    fn rules(&self, level: &Level) -> Result<Table, Invalid> {
+        level.table()
+    }
+
+    fn top_first(&self, level: &Level) -> Option<Level> {
+        let mut level = level.clone();
+        for tiles in level.feed.iter_mut().chain(level.piles.values_mut()) {
+            *tiles = tiles.chars().rev().collect();
+        }
+        Some(level)
+    }
+
+    /// The level without its budget, with colours named in the order in which they appear.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let (table, mut seen) = (level.table().ok()?, Vec::new());
+        let piles = table.first[..table.board.places.len()].iter().chain(&table.feed);
+        let mut rename = |tile: char| {
+            let rank = seen.iter().position(|&other| other == tile).unwrap_or_else(|| {
+                seen.push(tile);
+                seen.len() - 1
+            });
+            char::from(b'a' + rank as u8)
+        };
+        let piles: Vec<String> =
+            piles.map(|&pile| table.shapes.spell(pile).chars().map(&mut rename).collect()).collect();
+        let Level { hand, clear, target, .. } = level;
+        Some(format!("{} {} {hand} {clear} {target}", level.board.join("/"), piles.join("|")))
+    }
+
+    fn measure(&self, table: &Table, solution: &[Move], metrics: &mut Metrics) {
+        let cells = table.board.all.count_ones();
+        let (mut state, mut first_clear, mut least_room) = (table.start(), 0, cells);
+        for &mv in solution {
+            first_clear += u32::from(state.cleared == 0);
+            least_room = least_room.min(cells - state.occupied.count_ones());
+            state = table.play(&state, mv);
+        }
+        metrics.set("cells", cells);
+        metrics.set("first_clear", first_clear);
+        metrics.set("least_room", least_room);
+    }
+}

@@ -1,0 +1,183 @@
+use serde_json::{Value, json};
+
+use super::board::members;
+use super::rules::State;
+use super::*;
+use crate::game::{Limits, Meter, Outcome};
+use crate::search::brute;
+use crate::search::solve::{BEAM_WIDTH, solve};
+use crate::search::space::{Local, legal};
+
+fn example() -> Value {
+    json!({"board": ["...", "..#"], "piles": {"0,0": "ccbaa", "0,2": "aa", "1,0": "bb"},
+           "feed": ["bb", "ca", "b"], "hand": 3, "clear": 5, "target": 10, "budget": 3})
+}
+
+fn level(json: &Value) -> Level {
+    serde_json::from_value(json.clone()).unwrap()
+}
+
+fn moves_of(table: &Table, state: &State) -> Vec<Move> {
+    let mut moves = Vec::new();
+    legal(table, state, &mut moves);
+    moves
+}
+
+#[test]
+fn a_move_cascades_wave_by_wave() {
+    let table = level(&example()).table().unwrap();
+    let start = table.start();
+    assert_eq!(
+        table.draw(&start).unwrap(),
+        "0  [ccbaa] [  ·  ] [ aa  ]\n1      [ bb  ] [  ·  ]  #####\nhand  0: bb   1: ca   2: b\ncleared 0 of 10"
+    );
+    let first = table.parse(&start, "1@0,1").unwrap();
+    let next = table.play(&start, first);
+    assert_eq!((table.cascade(&start, first), next.cleared), (Some(3), 5));
+    assert_eq!(table.hint_key(&next).unwrap(), "|ccc||bbb|/0/02");
+    let second = table.parse(&next, "0@0,0").unwrap();
+    assert!(table.won(&table.play(&next, second)));
+
+    let mut metrics = Metrics::default();
+    Piles.measure(&table, &[first, second], &mut metrics);
+    assert_eq!(json!(metrics), json!({"cells": 5, "first_clear": 1, "least_room": 2}));
+}
+
+#[test]
+fn bounds_keys_and_prunings_agree_with_brute_force() {
+    let (mut rng, mut won, mut lost) = (Rng::new(1), 0, 0);
+    for _ in 0..400 {
+        let (rows, cols, blocked) = [(2, 2, 0), (1, 4, 0), (2, 3, 1), (2, 3, 0), (3, 3, 3)][rng.below(5)];
+        let params = Params {
+            rows,
+            cols,
+            blocked,
+            start_piles: rng.below(4),
+            colors: 2 + rng.below(3),
+            min_length: 1,
+            max_length: 2,
+            hand: 1 + rng.below(3),
+            clear: 3 + rng.below(3) as u32,
+            target: 3 + rng.below(12) as u32,
+            ..Params::default()
+        };
+        let Some(mut level) = params.generate(&mut rng) else { continue };
+        level.feed.truncate(3 + rng.below(3));
+        match brute::check(level.table().unwrap(), 8000) {
+            Some(Some(_)) => won += 1,
+            Some(None) => lost += 1,
+            None => {}
+        }
+    }
+    assert!(won > 100 && lost > 50, "{won} won, {lost} lost");
+}
+
+#[test]
+fn the_cases_get_their_optimum() {
+    for line in include_str!("../../../tests/cases/piles.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let level = level(&case["level"]);
+        let (space, mut meter) = (Local(level.table().unwrap()), Meter::new(Limits::default()));
+        let shortest =
+            match solve(&space, &space.0.start(), level.budget, BEAM_WIDTH, &mut meter).unwrap().outcome {
+                Outcome::Won { line, shortest: true } => Some(line.len() as u64),
+                Outcome::Impossible => None,
+                other => panic!("{other:?} for {line}"),
+            };
+        assert_eq!(shortest, case["expect"]["shortest"].as_u64(), "{line}");
+    }
+}
+
+/// All that the rules tell of a state and of the states up to `depth` moves on.
+fn visible(table: &Table, state: &State, depth: u32) -> String {
+    let mut seen = format!("{:?}", (table.draw(state), table.lower_bound(state), table.progress(state)));
+    for mv in moves_of(table, state).into_iter().filter(|_| depth > 0) {
+        let next = table.play(state, mv);
+        seen += &format!("{mv:?} {:?} {}", table.appeal(state, mv, &next), visible(table, &next, depth - 1));
+    }
+    seen
+}
+
+#[test]
+fn a_guess_tells_nothing_of_the_later_feed() {
+    let (params, mut rng) = (Params { rows: 2, target: 20, ..Params::default() }, Rng::new(2));
+    for played in [0, 1, 2, 3, 4, 5] {
+        let one = params.generate(&mut rng).unwrap();
+        let mut other = one.clone();
+        other.feed[played / 3 * 3 + 3..].reverse();
+        let [one, other] = [one, other].map(|level| {
+            let table = level.table().unwrap();
+            let greedy = |state: State, _| {
+                let nexts = moves_of(&table, &state).into_iter().map(|mv| table.play(&state, mv));
+                nexts.min_by_key(|next| next.occupied.count_ones()).unwrap()
+            };
+            let state = (0..played).fold(table.start(), greedy);
+            let guess = table.guess(&state, &mut Rng::new(0)).unwrap();
+            assert_eq!(moves_of(&table, &guess), moves_of(&table, &state));
+            (visible(&table, &guess, 3), visible(&table, &state, 3))
+        });
+        assert!(one.0 == other.0, "the guess leaks after {played} moves");
+        assert!(one.1 != other.1, "the real state shows the next hand");
+    }
+}
+
+#[test]
+fn a_corner_is_the_nearer_half_of_the_cells() {
+    let table =
+        level(&json!({"board": ["...", "...", "..."], "feed": ["a"], "hand": 1, "clear": 2, "target": 2}));
+    let corners = table.table().unwrap().board.corners.map(|cells| members(cells).collect::<Vec<_>>());
+    assert_eq!(corners, [[0, 1, 2, 3, 4], [0, 1, 2, 4, 5], [0, 1, 3, 6, 7], [1, 4, 5, 7, 8]]);
+}
+
+#[test]
+fn identity_ignores_colour_names_and_the_budget_only() {
+    let (mut renamed, mut other) = (level(&example()), level(&example()));
+    renamed.feed.iter_mut().chain(renamed.piles.values_mut()).for_each(|pile| *pile = pile.replace('a', "z"));
+    renamed.budget = Some(2);
+    other.feed[1] = "ac".to_owned();
+    assert_eq!(Piles.identity(&renamed), Piles.identity(&level(&example())));
+    assert_ne!(Piles.identity(&other), Piles.identity(&renamed));
+    assert_eq!(Piles.top_first(&other).unwrap().feed, level(&example()).feed);
+}
+
+#[test]
+fn bad_levels_and_params_are_refused_with_their_cause() {
+    for (key, value, cause) in [
+        ("board", json!(["...", ".."]), "row 1 has 2 cells"),
+        ("board", json!(["..x"]), "row 0 has 'x'"),
+        ("board", json!([]), "open cells, not 0"),
+        ("board", json!(vec!["........."; 9]), "open cells, not 81"),
+        ("piles", json!({"1,2": "a"}), "not on an open cell"),
+        ("piles", json!({"first": "a"}), "`row,col`"),
+        ("piles", json!({"0,0": "a", "0, 0": "b"}), "shares its cell"),
+        ("piles", json!({"0,0": "ba", "1,0": "a"}), "neighbour at 0,0"),
+        ("feed", json!(["a", ""]), "pile 1 of the feed is empty"),
+        ("feed", json!(["aB"]), "has 'B'"),
+        ("feed", json!(["baaaaa"]), "a run of 5"),
+        ("feed", json!(["ab".repeat(10_000)]), "one too many"),
+        ("hand", json!(4), "from 1 to 3"),
+        ("budget", json!(0), "at least 1"),
+    ] {
+        let mut bad = example();
+        bad[key] = value;
+        let refusal = level(&bad).table().err().unwrap();
+        assert!(refusal.key.as_deref() == Some(key) && refusal.cause.contains(cause), "{refusal}");
+    }
+    for (key, value) in
+        [("blocked", 8), ("rows", 30), ("min_runs", 4), ("max_length", 10), ("target", 500), ("colors", 1)]
+    {
+        let params: Params = serde_json::from_value(json!({key: value})).unwrap();
+        assert_eq!(params.check().unwrap_err().key.as_deref(), Some(key));
+    }
+}
+
+#[test]
+fn generated_levels_are_valid_and_connected() {
+    let params = Params { rows: 4, cols: 5, blocked: 7, start_piles: 8, ..Params::default() };
+    params.check().unwrap();
+    for seed in 0..50 {
+        let table = params.generate(&mut Rng::new(seed)).unwrap().table().unwrap();
+        assert_eq!((table.board.spread(1, table.board.all), table.feed.len()), ((1 << 13) - 1, 18));
+        assert_eq!(table.start().occupied.count_ones(), 8);
+    }
+}
