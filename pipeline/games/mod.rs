@@ -1,5 +1,5 @@
 //! The built-in games, the game in another process, and the registry that names them.
 
-pub(crate) mod registry;
 pub(crate) mod piles;
+pub(crate) mod registry;
 pub(crate) mod sort;

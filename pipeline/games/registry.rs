@@ -20,7 +20,7 @@ impl Games {
 
     /// The games that come with `winnable`.
     pub fn built_in() -> Self {
-        Self::new()
+        Self::new().with(super::piles::Piles).with(super::sort::Sort)
     }
 
     /// Adds a game that is solved by search, in place of any other of its name.

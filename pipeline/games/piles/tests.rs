@@ -100,7 +100,7 @@ fn visible(table: &Table, state: &State, depth: u32) -> String {
 
 #[test]
 fn a_guess_tells_nothing_of_the_later_feed() {
-    let (params, mut rng) = (Params { rows: 2, target: 20, ..Params::default() }, Rng::new(2));
+    let (params, mut rng) = (Params { rows: 2, cols: 4, ..Params::default() }, Rng::new(2));
     for played in [0, 1, 2, 3, 4, 5] {
         let one = params.generate(&mut rng).unwrap();
         let mut other = one.clone();
@@ -173,7 +173,7 @@ fn bad_levels_and_params_are_refused_with_their_cause() {
 
 #[test]
 fn generated_levels_are_valid_and_connected() {
-    let params = Params { rows: 4, cols: 5, blocked: 7, start_piles: 8, ..Params::default() };
+    let params = Params { rows: 4, cols: 5, blocked: 7, start_piles: 8, colors: 7, ..Params::default() };
     params.check().unwrap();
     for seed in 0..50 {
         let table = params.generate(&mut Rng::new(seed)).unwrap().table().unwrap();
