@@ -2,4 +2,6 @@
 
 pub(crate) mod piles;
 pub(crate) mod registry;
+pub(crate) mod sandpile;
 pub(crate) mod sort;
+pub(crate) mod sudoku;

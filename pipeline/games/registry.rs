@@ -20,7 +20,11 @@ impl Games {
 
     /// The games that come with `winnable`.
     pub fn built_in() -> Self {
-        Self::new().with(super::piles::Piles).with(super::sort::Sort)
+        Self::new()
+            .with(super::piles::Piles)
+            .with(super::sort::Sort)
+            .with(super::sandpile::Sandpile)
+            .with_logic(super::sudoku::Sudoku)
     }
 
     /// Adds a game that is solved by search, in place of any other of its name.

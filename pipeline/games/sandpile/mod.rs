@@ -1,0 +1,125 @@
+//! Sandpile: tap grains onto a board until its avalanches leave the target.
+//!
+//! Par needs no search; [`par`] derives it.
+
+mod board;
+mod draw;
+mod par;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use self::board::Board;
+use self::par::Par;
+use self::rules::Table;
+use crate::game::{About, Game, Invalid, Metrics, Rng};
+
+const MAX_SIDE: usize = 64;
+
+/// The boards that one seed tries before it gives up.
+const ATTEMPTS: usize = 16;
+
+pub(crate) struct Sandpile;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Params {
+    rows: usize,
+    cols: usize,
+    holes: usize,
+    /// The level's par.
+    taps: usize,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self { rows: 5, cols: 5, holes: 0, taps: 4 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    start: Vec<String>,
+    target: Vec<String>,
+}
+
+impl Game for Sandpile {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Table;
+
+    fn about(&self) -> About {
+        About::new("sandpile", "Tap grains onto a board until its avalanches leave the target.")
+            .without_bots()
+            .starter(include_str!("starter.toml"))
+            .metric(
+                "topplings",
+                "how many times a cell topples in the solution; with none, subtraction solves it",
+            )
+            .metric("toppled", "how many different cells topple in the solution")
+    }
+
+    // templates/sandpile/ makes the same draws in the same order. Change them together.
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        (0..ATTEMPTS).find_map(|_| {
+            let mut is_hole: Vec<bool> = (0..params.rows * params.cols).map(|at| at < params.holes).collect();
+            rng.shuffle(&mut is_hole);
+            let board = Board::new(params.rows, params.cols, |row, col| is_hole[row * params.cols + col]);
+            // Whatever is reached by adding grains to a full board is recurrent.
+            let mut start = board.counts(|_| 3 + rng.below(4) as i32);
+            board.settle(&mut start);
+            let mut target = start.clone();
+            for _ in 0..params.taps {
+                board.tap(&mut target, board.cells[rng.below(board.cells.len())]);
+            }
+            let is_par = Par::find(&board, &start, &target)?.moves() as usize == params.taps;
+            is_par.then(|| Level { start: board.lines(&start), target: board.lines(&target) })
+        })
+    }
+
+    fn rules(&self, level: &Level) -> Result<Table, Invalid> {
+        Table::new(level)
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        Invalid::unless_within("rows", params.rows, 1..=MAX_SIDE)?;
+        Invalid::unless_within("cols", params.cols, 1..=MAX_SIDE)?;
+        let cells = params.rows * params.cols;
+        Invalid::unless_within("holes", params.holes, 0..=cells - 1)?;
+        // A shortest set taps no cell four times.
+        Invalid::unless_within("taps", params.taps, 1..=3 * (cells - params.holes))
+    }
+
+    /// The least of the level's eight turns and mirror images.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let table = Table::new(level).ok()?;
+        let (rows, cols) = (table.board.rows, table.board.cols);
+        let image = |way: u8| {
+            let flip = |at: usize, side: usize, bit: u8| if way & bit == 0 { at } else { side - 1 - at };
+            let (height, width) = if way & 4 == 0 { (rows, cols) } else { (cols, rows) };
+            let mut text = String::new();
+            for lines in [&level.start, &level.target] {
+                for y in 0..height {
+                    text.extend((0..width).map(|x| {
+                        let (row, col) = if way & 4 == 0 { (y, x) } else { (x, y) };
+                        char::from(lines[flip(row, rows, 1)].as_bytes()[flip(col, cols, 2)])
+                    }));
+                    text.push('/');
+                }
+            }
+            text
+        };
+        (0..8).map(image).min()
+    }
+
+    fn measure(&self, table: &Table, solution: &[usize], metrics: &mut Metrics) {
+        let mut grains = table.start.clone();
+        solution.iter().for_each(|&cell| grains[cell] += 1);
+        let topplings = table.board.settle(&mut grains);
+        metrics.set("topplings", topplings.iter().sum::<i32>());
+        metrics.set("toppled", topplings.iter().filter(|&&times| times > 0).count() as u32);
+    }
+}

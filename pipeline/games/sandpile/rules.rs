@@ -1,0 +1,163 @@
+//! One level in play.
+
+use super::board::{Board, Counts};
+use super::par::Par;
+use super::{Level, MAX_SIDE, draw};
+use crate::game::{Answer, Invalid, Key, LOST, Meter, Picture, Rules};
+
+pub(crate) struct Table {
+    pub(super) board: Board,
+    pub(super) start: Counts,
+    pub(super) target: Counts,
+}
+
+impl Table {
+    pub(super) fn new(level: &Level) -> Result<Self, Invalid> {
+        let (rows, cols) = size("start", &level.start)?;
+        let (target_rows, target_cols) = size("target", &level.target)?;
+        if (target_rows, target_cols) != (rows, cols) {
+            let cause = format!("`target` is {target_rows}×{target_cols}, but `start` is {rows}×{cols}");
+            return Err(Invalid::at("target", cause));
+        }
+        let board = Board::new(rows, cols, |row, col| level.start[row].as_bytes()[col] == b'#');
+        if board.cells.is_empty() {
+            return Err(Invalid::at("start", "`start` has nothing but holes"));
+        }
+        let (mut start, mut target) = (board.counts(|_| 0), board.counts(|_| 0));
+        for (row, (from, to)) in level.start.iter().zip(&level.target).enumerate() {
+            for (col, signs) in from.bytes().zip(to.bytes()).enumerate() {
+                match signs {
+                    (b'#', b'#') => {}
+                    (b'#', _) | (_, b'#') => {
+                        let cause = format!("cell {row},{col} is a hole in only one of `start` and `target`");
+                        return Err(Invalid::at("target", cause));
+                    }
+                    (from, to) => {
+                        start[board.cell(row, col)] = i32::from(from - b'0');
+                        target[board.cell(row, col)] = i32::from(to - b'0');
+                    }
+                }
+            }
+        }
+        Ok(Self { board, start, target })
+    }
+
+    pub(super) fn par(&self, from: &Counts) -> Option<Par> {
+        Par::find(&self.board, from, &self.target)
+    }
+
+    /// Names a cell that each of two sets of taps uses more than the other does.
+    fn difference(&self, taps: &Counts, rival: &Counts) -> String {
+        let more = |a: &Counts, b: &Counts| {
+            let cell = self.board.cells.iter().find(|&&cell| a[cell] > b[cell]);
+            self.board.name(*cell.expect("two different sets of taps have one size"))
+        };
+        format!(
+            "another set of as many taps has more on {} and fewer on {}",
+            more(rival, taps),
+            more(taps, rival)
+        )
+    }
+}
+
+/// The rows and columns of a well-formed board.
+fn size(key: &str, lines: &[String]) -> Result<(usize, usize), Invalid> {
+    let refuse = |cause: String| Err(Invalid::at(key, cause));
+    let (rows, cols) = (lines.len(), lines.first().map_or(0, |line| line.chars().count()));
+    if !(1..=MAX_SIDE).contains(&rows) || !(1..=MAX_SIDE).contains(&cols) {
+        return refuse(format!("`{key}` is {rows}×{cols}; each side must be from 1 to {MAX_SIDE}"));
+    }
+    for (row, line) in lines.iter().enumerate() {
+        if let Some((col, sign)) = line.chars().enumerate().find(|(_, sign)| !matches!(sign, '0'..='3' | '#'))
+        {
+            return refuse(format!("cell {row},{col} of `{key}` is {sign:?}; write 0 to 3, or # for a hole"));
+        }
+        if line.len() != cols {
+            return refuse(format!("row {row} of `{key}` has {} cells, but row 0 has {cols}", line.len()));
+        }
+    }
+    Ok((rows, cols))
+}
+
+impl Rules for Table {
+    type State = Counts;
+    /// The cell that is tapped.
+    type Move = usize;
+
+    fn start(&self) -> Counts {
+        self.start.clone()
+    }
+
+    fn moves(&self, _: &Counts, moves: &mut Vec<usize>) {
+        moves.extend(&self.board.cells);
+    }
+
+    fn play(&self, grains: &Counts, cell: usize) -> Counts {
+        let mut grains = grains.clone();
+        self.board.tap(&mut grains, cell);
+        grains
+    }
+
+    fn won(&self, grains: &Counts) -> bool {
+        *grains == self.target
+    }
+
+    fn text(&self, _: &Counts, cell: usize) -> String {
+        self.board.name(cell)
+    }
+
+    fn parse(&self, _: &Counts, text: &str) -> Option<usize> {
+        let (row, col) = text.split_once(',')?;
+        let row = row.parse().ok().filter(|&row| row < self.board.rows)?;
+        let col = col.parse().ok().filter(|&col| col < self.board.cols)?;
+        Some(self.board.cell(row, col))
+            .filter(|&cell| self.board.is_open(cell) && self.board.name(cell) == text)
+    }
+
+    fn key(&self, grains: &Counts, key: &mut Key) {
+        for cells in self.board.cells.chunks(32) {
+            key.push(cells.iter().fold(0, |word, &cell| word << 2 | grains[cell] as u64));
+        }
+    }
+
+    fn lower_bound(&self, grains: &Counts) -> Option<u32> {
+        Some(self.par(grains).map_or(LOST, |par| par.moves()))
+    }
+
+    fn solve(&self, from: &Counts, within: Option<u32>, meter: &mut Meter) -> Option<Answer<usize>> {
+        // The board's size bounds the work, so it is charged as one state.
+        if let Err(limit) = meter.spend(1) {
+            return Some(Answer::unknown(limit));
+        }
+        let Some(par) = self.par(from) else {
+            let why = "the target has a patch that is too bare to be left once all its cells have toppled, \
+                       and they all must";
+            return Some(Answer::impossible().note(why));
+        };
+        if within.is_some_and(|within| par.moves() > within) {
+            return Some(Answer::impossible().note(format!("par is {}", par.moves())));
+        }
+        let taps = |&cell: &usize| std::iter::repeat_n(cell, par.taps[cell] as usize);
+        let answer = Answer::shortest(self.board.cells.iter().flat_map(taps).collect());
+        Some(match par.rival(&self.board, from, &self.target) {
+            None => answer.unique(true),
+            Some(rival) => answer.unique(false).note(self.difference(&par.taps, &rival)),
+        })
+    }
+
+    fn hint_key(&self, grains: &Counts) -> Option<String> {
+        Some(self.board.lines(grains).join("/"))
+    }
+
+    fn draw(&self, grains: &Counts) -> Option<String> {
+        Some(draw::text(self, grains))
+    }
+
+    fn picture(&self, grains: &Counts) -> Option<Picture> {
+        Some(draw::picture(self, grains))
+    }
+
+    fn clicks(&self, _: &Counts, cell: usize) -> Vec<String> {
+        vec![self.board.name(cell)]
+    }
+}

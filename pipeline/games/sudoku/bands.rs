@@ -1,0 +1,230 @@
+//! Reasoning about all nine digits and all 81 cells at once, with no branch for a cell or a unit.
+//!
+//! Masks are in octal, where three digits are a row and the lowest digit is the leftmost box.
+
+use super::grid::{ByDigit, Cells};
+use super::lanes::{Job, Lanes};
+
+const BAND: u32 = 0o777_777_777;
+
+/// Where each digit may stand, two digits to a value. The tenth digit stands nowhere.
+#[derive(Clone, Copy)]
+pub(super) struct Bands<L>([L; 5]);
+
+/// The cells that have been seen at least once and at least twice.
+#[derive(Clone, Copy)]
+struct Tally<L> {
+    once: L,
+    twice: L,
+}
+
+impl<L: Lanes> Tally<L> {
+    #[inline(always)]
+    fn of(cells: L) -> Self {
+        Self { once: cells, twice: L::bands(0) }
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self { once: self.once | other.once, twice: self.twice | other.twice | self.once & other.once }
+    }
+
+    /// Over all nine digits, with the result in both halves.
+    #[inline(always)]
+    fn across(&[a, b, c, d, e]: &[L; 5]) -> Self {
+        let half = Self::of(a).and(Self::of(b)).and(Self::of(c).and(Self::of(d))).and(Self::of(e));
+        half.and(Self { once: half.once.other_digit(), twice: half.twice.other_digit() })
+    }
+
+    /// For each column of each band, in the band's first row.
+    #[inline(always)]
+    fn down_band(cells: L) -> Self {
+        let all = Self::of(cells).and(Self::of(cells.down::<9>())).and(Self::of(cells.down::<18>()));
+        Self { once: all.once & L::bands(0o777), twice: all.twice & L::bands(0o777) }
+    }
+
+    /// From [`Self::down_band`]: for each whole column.
+    #[inline(always)]
+    fn columns(self) -> Self {
+        let next = Self { once: self.once.next_band(), twice: self.twice.next_band() };
+        self.and(next).and(Self { once: next.once.next_band(), twice: next.twice.next_band() })
+    }
+
+    /// From [`Self::down_band`]: for each box, in each of its columns.
+    #[inline(always)]
+    fn boxes(self) -> Self {
+        let next = Self { once: self.once.down::<1>(), twice: self.twice.down::<1>() };
+        let all = self.and(next).and(Self { once: next.once.down::<1>(), twice: next.twice.down::<1>() });
+        Self {
+            once: fill_triads(all.once & L::bands(0o111)),
+            twice: fill_triads(all.twice & L::bands(0o111)),
+        }
+    }
+}
+
+/// A triad is the three cells that a row and a box share. This fills those whose first bit is set.
+#[inline(always)]
+fn fill_triads<L: Lanes>(firsts: L) -> L {
+    firsts.up::<3>().minus(firsts)
+}
+
+/// Copies a band's first row to the other two.
+#[inline(always)]
+fn fill_band<L: Lanes>(row: L) -> L {
+    row | row.up::<9>() | row.up::<18>()
+}
+
+/// The whole of each row that holds any of these cells.
+#[inline(always)]
+fn rows_with<L: Lanes>(cells: L) -> L {
+    let low = L::bands(0o377_377_377);
+    let lasts = ((cells & low).plus(low) | cells) & L::bands(0o400_400_400);
+    lasts.up::<1>().minus(lasts.down::<8>())
+}
+
+/// The whole of each row that holds several of these cells. No row of a band in use may be empty.
+#[inline(always)]
+fn rows_with_several<L: Lanes>(cells: L) -> L {
+    rows_with(cells & cells.minus(L::bands(0o001_001_001)))
+}
+
+/// Each row takes the next row's bits. What is left above the band must be masked off.
+#[inline(always)]
+fn next_row<L: Lanes>(cells: L) -> L {
+    cells.down::<9>() | cells.up::<18>()
+}
+
+/// In a band, a digit pairs the three rows with the three boxes. This keeps the triads that some
+/// such pairing uses, which covers pointing and claiming and the peers of a placed digit.
+#[inline(always)]
+fn pair_rows_with_boxes<L: Lanes>(places: L) -> L {
+    let triads = places | places.down::<1>() | places.down::<2>();
+    let next = triads.down::<3>() & L::bands(0o011_011_011) | triads.up::<6>() & L::bands(0o100_100_100);
+    let last = triads.down::<6>() & L::bands(0o001_001_001) | triads.up::<3>() & L::bands(0o110_110_110);
+    places & fill_triads(next_row(next & next_row(last) | last & next_row(next)))
+}
+
+/// The same for the three columns and three boxes of each stack.
+#[inline(always)]
+fn pair_columns_with_boxes<L: Lanes>(places: L) -> L {
+    let triads = places | places.down::<9>() | places.down::<18>();
+    let next = triads.down::<1>() & L::bands(0o333) | triads.up::<2>() & L::bands(0o444);
+    let last = triads.down::<2>() & L::bands(0o111) | triads.up::<1>() & L::bands(0o666);
+    places & fill_band((next & last.next_band() | last & next.next_band()).next_band())
+}
+
+#[inline(always)]
+fn pack<L: Lanes>(first: Cells, second: Cells) -> L {
+    let band = |cells: Cells, band: u32| (cells >> (27 * band)) as u32 & BAND;
+    L::load([
+        band(first, 0),
+        band(first, 1),
+        band(first, 2),
+        0,
+        band(second, 0),
+        band(second, 1),
+        band(second, 2),
+        0,
+    ])
+}
+
+#[inline(always)]
+fn unpack<L: Lanes>(pair: L) -> [Cells; 2] {
+    let [a, b, c, _, d, e, f, _] = pair.store();
+    let join = |top, middle, bottom| Cells::from(top) | Cells::from(middle) << 27 | Cells::from(bottom) << 54;
+    [join(a, b, c), join(d, e, f)]
+}
+
+impl<L: Lanes> Bands<L> {
+    #[inline(always)]
+    pub(super) fn new(places: &ByDigit) -> Self {
+        let [a, b, c, d, e, f, g, h, i] = *places;
+        Self([pack(a, b), pack(c, d), pack(e, f), pack(g, h), pack(i, 0)])
+    }
+
+    #[inline(always)]
+    pub(super) fn places(&self) -> ByDigit {
+        let mut places = [0; 9];
+        for (digits, &pair) in places.chunks_mut(2).zip(&self.0) {
+            digits.copy_from_slice(&unpack(pair)[..digits.len()]);
+        }
+        places
+    }
+
+    /// Gives each of these cells to the digit that claims it, and tallies the claims.
+    #[inline(always)]
+    fn award(&mut self, claims: &[L; 5]) -> Tally<L> {
+        let claimed = Tally::across(claims);
+        for (places, &own) in self.0.iter_mut().zip(claims) {
+            *places = places.without(claimed.once) | own;
+        }
+        claimed
+    }
+
+    /// Applies singles, pointing and claiming for as long as they decide cells. Returns the cells
+    /// still undecided, or `None` if there is no solution. With none undecided, this is one.
+    #[inline(always)]
+    pub(super) fn narrow(&mut self) -> Option<Cells> {
+        let all = L::bands(BAND);
+        let ninth = L::load([BAND, BAND, BAND, 0, 0, 0, 0, 0]);
+        let mut undecided = Tally::across(&self.0).twice;
+        loop {
+            let decided = all.without(undecided);
+            let mut claims = self.0;
+            for (places, claim) in self.0.iter_mut().zip(&mut claims) {
+                let kept = places.without(rows_with(*places & decided) & undecided);
+                *places = pair_columns_with_boxes(pair_rows_with_boxes(kept));
+                // An empty row can hide a claim here but never invent one, and fails next round.
+                *claim = places.without(rows_with_several(*places));
+            }
+            let claimed = self.award(&claims);
+            let left = Tally::across(&self.0);
+            let [a, b, c, d, e] = self.0;
+            let homeless = (a.zero_lanes() | b.zero_lanes() | c.zero_lanes() | d.zero_lanes()) & all
+                | e.zero_lanes() & ninth;
+            // A decided cell that its digit does not claim shares its row with another such.
+            let clashes = claimed.twice | decided.without(claimed.once);
+            if !(homeless | clashes | all.without(left.once)).is_zero() {
+                return None;
+            }
+            if undecided.without(left.twice).is_zero() {
+                return Some(unpack(undecided)[0]);
+            }
+            undecided = left.twice;
+        }
+    }
+}
+
+/// Places singles and nothing else until there are none, on a grid that has a solution. It gives
+/// the places that are left, and the cells that are still empty.
+pub(super) struct Singles<'a>(pub(super) &'a ByDigit);
+
+impl Job for Singles<'_> {
+    type Output = (ByDigit, Cells);
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> Self::Output {
+        let mut bands = Bands::<L>::new(self.0);
+        let mut empty = Tally::across(&bands.0).twice;
+        while !empty.is_zero() {
+            let mut claims = bands.0;
+            for (places, claim) in bands.0.iter_mut().zip(&mut claims) {
+                let placed = places.without(empty);
+                let taken = Tally::down_band(placed);
+                let seen = rows_with(placed) | fill_band(taken.columns().once | taken.boxes().once);
+                *places = places.without(seen & empty);
+                let left = Tally::down_band(*places);
+                let crowded =
+                    rows_with_several(*places) & fill_band(left.columns().twice & left.boxes().twice);
+                *claim = places.without(crowded);
+            }
+            bands.award(&claims);
+            let left = Tally::across(&bands.0).twice;
+            if empty.without(left).is_zero() {
+                break;
+            }
+            empty = left;
+        }
+        (bands.places(), unpack(empty)[0])
+    }
+}

@@ -1,0 +1,159 @@
+//! Making a puzzle of one grade: fill a grid, then take clues away while it stays within the grade.
+
+use serde::{Deserialize, Serialize};
+
+use super::grid::{ALL, ByDigit, Cells, PEERS, Unit, digits_at, each, lowest};
+use super::solver::{Search, Solutions, unmarked};
+use super::techniques::{Grade, grade};
+use crate::game::{Invalid, Limits, Meter, Rng};
+
+/// The grids that one seed tries before it gives up.
+const ATTEMPTS: usize = 200;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Params {
+    pub(super) grade: Grade,
+    pub(super) symmetry: Symmetry,
+    /// No clue is taken away that would leave fewer.
+    pub(super) min_clues: u32,
+    /// A puzzle that is left with more is thrown away.
+    pub(super) max_clues: u32,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self { grade: Grade::Easy, symmetry: Symmetry::None, min_clues: 17, max_clues: 80 }
+    }
+}
+
+/// What the pattern of clues looks the same under.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Symmetry {
+    None,
+    /// A half turn.
+    Rotational,
+    QuarterTurn,
+    /// Left to right.
+    Mirror,
+    /// In the diagonal from the top left.
+    Diagonal,
+}
+
+impl Symmetry {
+    pub(super) fn image(self, cell: usize) -> usize {
+        let (row, column) = (cell / 9, cell % 9);
+        match self {
+            Self::None => cell,
+            Self::Rotational => 80 - cell,
+            Self::QuarterTurn => column * 9 + 8 - row,
+            Self::Mirror => row * 9 + 8 - column,
+            Self::Diagonal => column * 9 + row,
+        }
+    }
+
+    /// The sets of cells that are given or empty together.
+    fn orbits(self) -> Vec<Cells> {
+        let orbit = |cell| std::iter::successors(Some(cell), |&cell| Some(self.image(cell))).take(4);
+        let firsts = (0..81).filter(|&cell| orbit(cell).all(|other| cell <= other));
+        firsts.map(|cell| orbit(cell).fold(0, |cells, cell| cells | 1 << cell)).collect()
+    }
+}
+
+impl Params {
+    pub(super) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_within("min_clues", self.min_clues, 0..=80)?;
+        let (min, max) = (self.min_clues, self.max_clues);
+        let refuse = |key, cause: String| Err(Invalid::at(key, cause));
+        if max < 17 {
+            return refuse(
+                "max_clues",
+                format!("`max_clues` is {max}, but no Sudoku has fewer than 17 clues"),
+            );
+        }
+        if max < 21 {
+            return refuse(
+                "max_clues",
+                format!("`max_clues` is {max}, but taking clues away at random does not get below 21"),
+            );
+        }
+        if min > max {
+            return refuse(
+                "min_clues",
+                format!("`min_clues` is {min}, which is more than `max_clues`, {max}"),
+            );
+        }
+        if self.symmetry == Symmetry::QuarterTurn && (min..=max).all(|clues| clues % 4 > 1) {
+            let cause = "with `quarter_turn`, the clues are a multiple of 4 or one more; widen `max_clues`";
+            return refuse("max_clues", cause.to_owned());
+        }
+        if self.grade > Grade::Easy && min > 50 {
+            return refuse(
+                "min_clues",
+                format!("`min_clues` is {min}, but with more than 50 nearly every grid is easy"),
+            );
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn generate(params: &Params, rng: &mut Rng) -> Option<ByDigit> {
+    let mut orbits = params.symmetry.orbits();
+    (0..ATTEMPTS).find_map(|_| {
+        let solution = full_grid(rng);
+        rng.shuffle(&mut orbits);
+        let mut given = ALL;
+        for &orbit in &orbits {
+            let rest = given & !orbit;
+            if rest.count_ones() >= params.min_clues && can_spare(&solution, rest, orbit, params.grade) {
+                given = rest;
+            }
+        }
+        let givens = solution.map(|cells| cells & given);
+        let fits = given != ALL && given.count_ones() <= params.max_clues;
+        (fits && grade(&unmarked(&givens), params.grade) == Some(params.grade)).then_some(givens)
+    })
+}
+
+fn search(places: &ByDigit, both: bool) -> Solutions {
+    Search { places, both, meter: &mut Meter::new(Limits::default()) }.solutions()
+}
+
+pub(super) fn full_grid(rng: &mut Rng) -> ByDigit {
+    // The boxes on the diagonal share no line, and any filling of them can be completed.
+    let (mut givens, mut digits) = ([0; 9], [0, 1, 2, 3, 4, 5, 6, 7, 8]);
+    for unit in [18, 22, 26].map(Unit) {
+        rng.shuffle(&mut digits);
+        digits.iter().enumerate().for_each(|(place, &digit)| givens[digit] |= 1 << unit.cell(place));
+    }
+    let mut grid = search(&unmarked(&givens), false).first.expect("three diagonal boxes can be completed");
+    // The search tries low digits first.
+    rng.shuffle(&mut grid);
+    grid
+}
+
+/// Whether a puzzle within a grade stays so with only the clues in `rest`, having lost `orbit`.
+/// Techniques are sound, so a puzzle that they finish has one solution.
+fn can_spare(solution: &ByDigit, rest: Cells, orbit: Cells, most: Grade) -> bool {
+    let givens = solution.map(|cells| cells & rest);
+    if each(orbit).all(|cell| is_plain(&givens, rest, cell, lowest(digits_at(solution, cell)))) {
+        return true;
+    }
+    let places = unmarked(&givens);
+    if most > Grade::Easy {
+        // The search is far quicker than techniques that fail, and settles most cases.
+        let found = search(&places, true);
+        if found.second.is_some() || !found.guessed {
+            return found.second.is_none();
+        }
+    }
+    grade(&places, most).is_some()
+}
+
+/// Whether the givens alone make this cell a naked single, or a hidden single in its box.
+fn is_plain(givens: &ByDigit, given: Cells, cell: usize, digit: usize) -> bool {
+    givens.iter().filter(|&cells| cells & PEERS[cell] == 0).count() == 1
+        || each(Unit::box_of(cell).cells() & PEERS[cell] & !given)
+            .all(|other| givens[digit] & PEERS[other] != 0)
+}

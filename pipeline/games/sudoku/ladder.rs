@@ -1,0 +1,136 @@
+//! The techniques as a ladder of explained deductions.
+
+use super::grid::{Cells, Grid, Unit, cell_name, digits_at, each, lowest, numeral, overlaps};
+use super::rules::{Move, Puzzle};
+use super::techniques::{Grade, Pattern, Single, Why, grade};
+use crate::game::{Deduction, Logic, Technique};
+
+impl Logic for Puzzle {
+    /// [`Single::ALL`], then [`Pattern::ALL`].
+    const LADDER: &'static [Technique] = &[
+        Technique::new("hidden single in a box", "easy"),
+        Technique::new("hidden single in a line", "easy"),
+        Technique::new("naked single", "easy"),
+        Technique::new("pointing", "hard"),
+        Technique::new("claiming", "hard"),
+        Technique::new("naked pair", "hard"),
+        Technique::new("hidden pair", "hard"),
+        Technique::new("naked triple", "hard"),
+        Technique::new("hidden triple", "hard"),
+        Technique::new("naked quad", "hard"),
+        Technique::new("hidden quad", "hard"),
+        Technique::new("X-wing", "expert"),
+        Technique::new("XY-wing", "expert"),
+        Technique::new("swordfish", "expert"),
+        Technique::new("jellyfish", "expert"),
+    ];
+
+    fn deduce(&self, technique: usize, grid: &Grid) -> Option<Deduction<Move>> {
+        if self.clash().is_some() {
+            return None;
+        }
+        if let Some(&single) = Single::ALL.get(technique) {
+            return place(single, grid);
+        }
+        let finding = Pattern::ALL[technique - Single::ALL.len()].first(grid)?;
+        let marks =
+            |cell| each(digits_at(&finding.strikes, cell)).map(move |digit| Move::strike(cell, digit));
+        let moves = each(overlaps(&finding.strikes)[0]).flat_map(marks).collect();
+        Some(Deduction::new(moves, explain(finding.why, grid)))
+    }
+
+    fn open(&self, technique: usize, grid: &Grid) -> Option<u32> {
+        Some(match Single::ALL.get(technique) {
+            Some(single) => overlaps(&single.find(grid))[0].count_ones(),
+            None => Pattern::ALL[technique - Single::ALL.len()].count(grid),
+        })
+    }
+
+    fn advice(&self, stuck: &Grid) -> Option<String> {
+        let solution = self.solution(stuck)?;
+        let digit_at = |cell| lowest(digits_at(&solution, cell));
+        let mended = |cell| {
+            let mut grid = *stuck;
+            grid.place(cell, digit_at(cell));
+            grade(&grid.places, Grade::Expert).is_some()
+        };
+        let undecided = format!("deduction stops with {} cells empty", stuck.empty.count_ones());
+        Some(match each(stuck.empty).find(|&cell| mended(cell)) {
+            Some(cell) => {
+                format!("{undecided}; giving {} in {} lets it finish", a(digit_at(cell)), cell_name(cell))
+            }
+            None => format!("{undecided}, and takes more than one more given to finish"),
+        })
+    }
+}
+
+fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
+    let (digit, cells) = single.find(grid).into_iter().enumerate().find(|&(_, cells)| cells != 0)?;
+    let cell = lowest(cells);
+    let alone_in = |unit: Unit| grid.marks(digit) & unit.cells() == 1 << cell;
+    let last_place = |unit: Unit| format!("{unit} has one place left for {}", a(digit));
+    let reason = match single {
+        Single::InBox => last_place(Unit::box_of(cell)),
+        Single::InLine if alone_in(Unit::row_of(cell)) => last_place(Unit::row_of(cell)),
+        Single::InLine => last_place(Unit::column_of(cell)),
+        Single::Naked => format!("{} can only be {}", cell_name(cell), a(digit)),
+    };
+    Some(Deduction::new(vec![Move::place(cell, digit)], reason))
+}
+
+fn explain(why: Why, grid: &Grid) -> String {
+    let names = |cells: Cells| list(each(cells).map(cell_name), "and");
+    let numerals = |digits: u16, joint| list(each(digits).map(|digit| numeral(digit).to_string()), joint);
+    let lines = |units: u32| {
+        let numbers = (units | units >> 9) as u16 & 0o777;
+        format!("{}s {}", Unit(lowest(units)).kind(), numerals(numbers, "and"))
+    };
+    match why {
+        Why::Locked { digit, within, meets } => {
+            format!("the {} of {within} must be in {meets}, so the rest of {meets} has none", numeral(digit))
+        }
+        Why::Naked { unit, cells, digits } => {
+            format!(
+                "{} must hold {} between them, so the rest of {unit} cannot",
+                names(cells),
+                numerals(digits, "and")
+            )
+        }
+        Why::Hidden { unit, cells, digits } => {
+            format!(
+                "in {unit}, {} fit only in {}, so nothing else goes there",
+                numerals(digits, "and"),
+                names(cells)
+            )
+        }
+        Why::Fish { digit, lines: base, crossing } => format!(
+            "the {}s of {} must be in {}, so the rest of those {}s have none ({})",
+            numeral(digit),
+            lines(base),
+            lines(crossing),
+            Unit(lowest(crossing)).kind(),
+            ["X-wing", "swordfish", "jellyfish"][base.count_ones() as usize - 2],
+        ),
+        Why::XyWing { digit, pivot, wings: [one, other] } => format!(
+            "whether {} is {}, {} or {} is {}, so no cell that sees both is (XY-wing)",
+            cell_name(pivot),
+            numerals(digits_at(&grid.places, pivot), "or"),
+            cell_name(one),
+            cell_name(other),
+            a(digit),
+        ),
+    }
+}
+
+/// "a 7", "an 8".
+pub(super) fn a(digit: usize) -> String {
+    format!("{} {}", if numeral(digit) == '8' { "an" } else { "a" }, numeral(digit))
+}
+
+/// "1, 2 and 3".
+pub(super) fn list(items: impl Iterator<Item = String>, joint: &str) -> String {
+    match items.collect::<Vec<_>>().as_slice() {
+        [most @ .., last] if !most.is_empty() => format!("{} {joint} {last}", most.join(", ")),
+        few => few.concat(),
+    }
+}

@@ -1,0 +1,130 @@
+//! Sudoku's customary texts: a puzzle on one line, nine lines with or without rules drawn, `.sdk`.
+
+use super::Level;
+use super::grid::{ByDigit, cell_name};
+use crate::game::Invalid;
+
+/// The givens of a level's `grid`.
+pub(super) fn givens(grid: &str) -> Result<ByDigit, Invalid> {
+    let refuse = |cause| Err(Invalid::at("grid", cause));
+    if grid.len() != 81 || !grid.bytes().all(|sign| matches!(sign, b'.' | b'0'..=b'9')) {
+        return match grid.chars().take(81).enumerate().find(|(_, sign)| !matches!(sign, '.' | '0'..='9')) {
+            Some((cell, sign)) => refuse(format!(
+                "`grid` has {sign:?} in {}; write 1 to 9, or . or 0 for an empty cell",
+                cell_name(cell)
+            )),
+            None => refuse(format!("`grid` must have 81 characters, not {}", grid.chars().count())),
+        };
+    }
+    // A tenth set takes the empty cells, which saves a branch that cannot be predicted.
+    let (mut sets, mut cell) = ([0; 10], 1);
+    for sign in grid.bytes() {
+        sets[usize::from(sign.saturating_sub(b'0'))] |= cell;
+        cell <<= 1;
+    }
+    let [_, givens @ ..] = sets;
+    Ok(givens)
+}
+
+fn cell(sign: char) -> Option<char> {
+    match sign {
+        '1'..='9' => Some(sign),
+        '.' | '0' | '_' | '-' | '*' | 'x' | 'X' | '?' | '·' => Some('.'),
+        _ => None,
+    }
+}
+
+/// What is drawn between cells.
+fn is_rule(sign: char) -> bool {
+    sign.is_whitespace()
+        || matches!(sign, '|' | '+' | '-' | '=' | ',' | ';' | ':' | '!' | '"' | '\u{2500}'..='\u{257f}')
+}
+
+/// Whether a line is drawn between rows, such as `---+---+---` or `.-----.-----.`.
+fn is_ruled_line(line: &str) -> bool {
+    let is_corner = |sign| matches!(sign, '.' | '*' | '\'');
+    let is_blank_row = line.matches([',', ';', '\t']).count() == 8 || line.trim() == "---------";
+    line.chars().all(is_rule) && !is_blank_row
+        || line.contains("---")
+            && line.contains(is_corner)
+            && line.chars().all(|sign| is_rule(sign) || is_corner(sign))
+}
+
+/// The cells on one line: a row's nine, or a whole puzzle's 81.
+fn cells(line: &str) -> Result<String, String> {
+    // A puzzle on one line may share it with a name, a rating or its solution.
+    let mut fields =
+        line.split(|sign: char| sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '#' | '"'));
+    let whole = |field: &str| {
+        let cells: String = field.chars().map(cell).collect::<Option<_>>()?;
+        (cells.len() == 81 && !field.chars().all(is_rule)).then_some(cells)
+    };
+    if let Some(cells) = fields.find_map(whole) {
+        return Ok(cells);
+    }
+    let line = line.split('#').next().unwrap_or_default();
+    // A spreadsheet leaves an empty cell empty.
+    let fields: Vec<_> = line.split([',', ';', '\t']).map(str::trim).collect();
+    let cells: String = if fields.len() == 9 && fields.iter().all(|field| field.chars().count() <= 1) {
+        fields.iter().map(|field| field.chars().next().unwrap_or('.')).collect()
+    } else {
+        line.chars().filter(|&sign| sign == '-' || !is_rule(sign)).collect()
+    };
+    let stray = |sign| format!("{sign:?} is not a cell; write 1 to 9, or . or 0 for an empty one");
+    let cells =
+        cells.chars().map(|sign| cell(sign).ok_or_else(|| stray(sign))).collect::<Result<String, _>>()?;
+    match cells.len() {
+        9 | 81 => Ok(cells),
+        count => Err(format!("this line has {count} cells; a row has 9, and a whole puzzle 81")),
+    }
+}
+
+/// Each puzzle with the line it starts on, or `None` for JSON.
+pub(super) fn read(text: &str) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+    let section = text.trim_start().strip_prefix('[').map(|rest| rest.starts_with(char::is_alphabetic));
+    (section != Some(false) && !text.trim_start().starts_with('{')).then(|| puzzles(text))
+}
+
+fn puzzles(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
+    let (mut puzzles, mut rows, mut first, mut skipping) = (Vec::new(), String::new(), 0, false);
+    let unfinished =
+        |first, rows: &str| Invalid::on_line(first, format!("this grid has {} rows, not 9", rows.len() / 9));
+    for (number, line) in (1..).zip(text.lines()) {
+        let trimmed = line.trim();
+        if let Some(section) = trimmed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            // An `.sdk` file may go on to the state of a game in progress.
+            skipping = !section.eq_ignore_ascii_case("puzzle");
+            continue;
+        }
+        let is_comment = trimmed.starts_with(['#', '%']) || trimmed.starts_with("//");
+        if skipping || is_comment || is_ruled_line(line) {
+            continue;
+        }
+        // A title such as "Grid 01", or a table's header, starts with a word.
+        let is_title = rows.is_empty()
+            && trimmed.chars().take(4).any(|sign| sign.is_alphabetic() && cell(sign).is_none());
+        let cells = match cells(line) {
+            Ok(cells) => cells,
+            Err(_) if is_title && trimmed.chars().filter(|&sign| cell(sign).is_some()).count() < 7 => {
+                continue;
+            }
+            Err(cause) => return Err(Invalid::on_line(number, cause)),
+        };
+        if rows.is_empty() {
+            first = number;
+        } else if cells.len() == 81 {
+            return Err(unfinished(first, &rows));
+        }
+        rows += &cells;
+        if rows.len() == 81 {
+            puzzles.push((first, Level { grid: std::mem::take(&mut rows) }));
+        }
+    }
+    match (rows.is_empty(), puzzles.is_empty()) {
+        (false, _) => Err(unfinished(first, &rows)),
+        (true, true) => {
+            Err(Invalid::new("there is no Sudoku here: write 81 cells on a line, or nine lines of nine"))
+        }
+        (true, false) => Ok(puzzles),
+    }
+}

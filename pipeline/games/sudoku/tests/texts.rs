@@ -1,0 +1,98 @@
+//! What the game reads and what it says.
+
+use super::*;
+
+const GRID: &str = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+
+fn read(text: &str) -> Result<Vec<(usize, String)>, Invalid> {
+    let levels = Sudoku.read(&Source::new(text)).expect("this is not JSON")?;
+    Ok(levels.into_iter().map(|(line, level)| (line, level.grid)).collect())
+}
+
+fn rows(write: impl Fn(&str) -> String) -> String {
+    (0..9).map(|row| write(&GRID[9 * row..][..9]) + "\n").collect()
+}
+
+#[test]
+fn every_customary_form_reads_the_same() {
+    let fields = |between: &str| {
+        rows(|row| {
+            row.chars().map(|sign| sign.to_string().replace('.', "")).collect::<Vec<_>>().join(between)
+        })
+    };
+    let barred = rows(|row| format!("|{}|{}|{}|\n|---+---+---|", &row[..3], &row[3..6], &row[6..]));
+    for (line, text) in [
+        (1, GRID.to_owned()),
+        (1, GRID.replace('.', "0")),
+        (1, GRID.replace('.', "-")),
+        (1, format!("{GRID}  # a name\r\n")),
+        (2, format!("id,puzzle,rating\n17,{GRID},2.3\n")),
+        (1, rows(str::to_owned)),
+        (2, format!("Grid 01\n{}", rows(|row| row.replace('.', "0")))),
+        (2, format!("*-----------*\n{barred}")),
+        (2, draw::text(&puzzle(GRID).start)),
+        (1, fields(",")),
+        (1, fields("\t")),
+        (1, rows(|row| row.replace('.', "-"))),
+        (3, format!("#AAn author\n#D123456789\n{}", rows(str::to_owned))),
+        (2, format!("[Puzzle]\n{}[State]\n{}", rows(str::to_owned), rows(|row| row.replace('.', "1")))),
+    ] {
+        assert_eq!(read(&text), Ok(vec![(line, GRID.to_owned())]), "{text}");
+    }
+    let several = read(&format!("{GRID}\n\n{}\n{GRID}", rows(str::to_owned))).unwrap();
+    assert_eq!(several.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [1, 3, 13]);
+    for json in ["{\"grid\": \"\"}", " [\n{}]", "[]"] {
+        assert!(Sudoku.read(&Source::new(json)).is_none());
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_at_its_line() {
+    let eight_rows = &rows(str::to_owned)[..80];
+    for (text, line, cause) in [
+        (format!("{GRID}\n{}", &GRID[1..]), 2, "80 cells"),
+        (format!("{GRID}\no{}", &GRID[1..]), 2, "'o' is not a cell"),
+        (format!("\n{eight_rows}"), 2, "8 rows"),
+        (format!("{eight_rows}{GRID}"), 1, "8 rows"),
+        (format!("{eight_rows}\n{}", rows(str::to_owned)), 11, "8 rows"),
+    ] {
+        let refusal = read(&text).unwrap_err();
+        assert!(refusal.line == Some(line) && refusal.cause.contains(cause), "{refusal:?}");
+    }
+    assert!(read("# nothing\n").is_err());
+    let refusal = |grid: &str| read::givens(grid).unwrap_err().cause;
+    assert!(refusal("123").contains("not 3"));
+    assert!(refusal(&GRID.replacen('6', "é", 1)).contains("'é' in r2c1"));
+}
+
+#[test]
+fn notes_say_what_is_wrong() {
+    let note = |start: &str| solve(&puzzle(&format!("{start:.<81}"))).note.unwrap();
+    assert_eq!(note("5.........5"), "box 1 has two 5s, in r1c1 and r2c2");
+    assert_eq!(note("12345678.........9"), "no digit fits in r1c9");
+    assert_eq!(note("123456..........9"), "row 1 has no place for a 9");
+    assert_eq!(
+        note("53467891267219534819834256785976.42.42685.79.713924856961537284287419635345286179"),
+        "two solutions differ in r4c6 (1 or 3), r4c9 (3 or 1), r5c6 (3 or 1) and r5c9 (1 or 3)"
+    );
+}
+
+#[test]
+fn moves_parse_when_legal_and_can_be_clicked() {
+    let puzzle = puzzle(GRID);
+    let grid = puzzle.play(&puzzle.start, puzzle.parse(&puzzle.start, "r1c3-2").unwrap());
+    assert_eq!(puzzle.hint_key(&grid), Some(format!("{GRID} r1c3-2")));
+    for text in ["r1c3=2", "r1c3-2", "r1c1=5", "r1c3=5", "r0c3=1", "r1c3=0", "r1c3=1 ", ""] {
+        assert_eq!(puzzle.parse(&grid, text), None, "{text}");
+    }
+    let tags: BTreeSet<_> =
+        puzzle.picture(&grid).unwrap().shapes.into_iter().filter_map(|shape| shape.tag).collect();
+    let mut moves = Vec::new();
+    puzzle.moves(&grid, &mut moves);
+    for &mv in &moves {
+        assert_eq!(puzzle.parse(&grid, &puzzle.text(&grid, mv)), Some(mv));
+        assert_eq!(puzzle.clicks(&grid, mv).concat(), puzzle.text(&grid, mv));
+        assert!(puzzle.clicks(&grid, mv).iter().all(|tag| tags.contains(tag)));
+    }
+    assert!(moves.len() > 200);
+}
