@@ -3,5 +3,10 @@
 pub(crate) mod piles;
 pub(crate) mod registry;
 pub(crate) mod sandpile;
+pub(crate) mod screw;
+pub(crate) mod sliding;
 pub(crate) mod sort;
 pub(crate) mod sudoku;
+pub(crate) mod swap;
+#[cfg(test)]
+mod testing;

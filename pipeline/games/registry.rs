@@ -23,6 +23,9 @@ impl Games {
         Self::new()
             .with(super::piles::Piles)
             .with(super::sort::Sort)
+            .with(super::swap::Swap)
+            .with(super::screw::Screw)
+            .with(super::sliding::Sliding)
             .with(super::sandpile::Sandpile)
             .with_logic(super::sudoku::Sudoku)
     }

@@ -1,0 +1,82 @@
+//! Screw: take the screws out of stacked plates, into boxes of their colour or a small buffer.
+
+mod boxes;
+mod draw;
+mod generate;
+mod level;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng};
+use generate::Params;
+use level::{Level, Pin};
+use rules::{Move, ScrewRules};
+
+pub(crate) struct Screw;
+
+impl Game for Screw {
+    type Params = Params;
+    type Level = Level;
+    type Rules = ScrewRules;
+
+    fn about(&self) -> About {
+        About::new("screw", "Unscrew stacked plates into boxes of each colour, without filling the buffer")
+            .starter(include_str!("starter.toml"))
+            .without_budgets()
+            .tolerate(Rejection::ZeroSlack)
+            .helper("spare_slot")
+            .metric("screws", "screws in the level")
+            .metric("plates", "plates in the level")
+            .metric("covered", "the share of screws that start covered")
+            .metric("layers", "the longest chain of plates, each covering a screw of the next")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        Some(params.generate(rng))
+    }
+
+    fn rules(&self, level: &Level) -> Result<ScrewRules, Invalid> {
+        ScrewRules::new(level)
+    }
+
+    /// The colours' names, the order of a plate's screws and the geometry make no new level.
+    fn identity(&self, level: &Level) -> Option<String> {
+        // A colour goes by the place of its first box.
+        let name = |color: char| level.boxes.find(color).unwrap_or(0);
+        let screw = |pin: &Pin| (name(pin.color), pin.under.iter().copied().collect::<BTreeSet<_>>());
+        let plate = |pins: &Vec<Pin>| {
+            let mut screws: Vec<_> = pins.iter().map(screw).collect();
+            screws.sort_unstable();
+            screws
+        };
+        let boxes: Vec<usize> = level.boxes.chars().map(name).collect();
+        let plates: Vec<_> = level.plates.iter().map(plate).collect();
+        serde_json::to_string(&(level.open, level.buffer, boxes, plates)).ok()
+    }
+
+    fn measure(&self, rules: &ScrewRules, _: &[Move], metrics: &mut Metrics) {
+        let level = &rules.level;
+        let screws = rules.spots.len() as f64;
+        let mut layers = vec![1; level.plates.len()];
+        for (plate, pins) in level.plates.iter().enumerate().rev() {
+            layers[plate] +=
+                pins.iter().flat_map(|pin| &pin.under).map(|&above| layers[above]).max().unwrap_or(0);
+        }
+        metrics.set("screws", screws);
+        metrics.set("plates", level.plates.len() as u32);
+        metrics
+            .set("covered", level.screws().filter(|(.., pin)| !pin.under.is_empty()).count() as f64 / screws);
+        metrics.set("layers", layers.into_iter().max().unwrap_or(0));
+    }
+
+    fn with_helper(&self, level: &Level, helper: &str) -> Option<Level> {
+        (helper == "spare_slot").then(|| Level { buffer: level.buffer.saturating_add(1), ..level.clone() })
+    }
+}

@@ -1,0 +1,114 @@
+//! Sliding tiles: the fifteen puzzle, at any size and with any goal.
+
+mod by_hand;
+mod deepen;
+mod draw;
+mod generate;
+mod grid;
+mod pattern;
+mod rules;
+mod solve;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{About, Game, Invalid, Metrics, Rng, Rules, Source};
+use generate::Params;
+use grid::Cell;
+use rules::SlidingRules;
+
+const MOST_CELLS: usize = 256;
+const MOST_SIDE: usize = 32;
+
+pub(crate) struct Sliding;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    rows: Vec<Vec<u32>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Vec<Vec<u32>>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    budget: Option<u32>,
+}
+
+impl Level {
+    fn of(rows: Vec<Vec<u32>>) -> Self {
+        Self { rows, goal: None, budget: None }
+    }
+}
+
+impl Game for Sliding {
+    type Params = Params;
+    type Level = Level;
+    type Rules = SlidingRules;
+
+    fn about(&self) -> About {
+        About::new("sliding", "Slide numbered tiles through one gap into order, as in the fifteen puzzle")
+            .starter(include_str!("starter.toml"))
+            .metric("misplaced", "tiles that start away from home")
+            .metric("manhattan", "the sum of the tiles' distances from home")
+            .metric("detours", "slides of the solution that take a tile further from home")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        params.generate(rng)
+    }
+
+    fn rules(&self, level: &Level) -> Result<SlidingRules, Invalid> {
+        SlidingRules::new(level)
+    }
+
+    /// Boards as people type them: a row a line, with a blank line between boards.
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+        let text = source.text().filter(|text| !text.trim_start().starts_with(['{', '[']))?;
+        Some(read_boards(text))
+    }
+
+    /// The numbers painted on the tiles make no new level: only where each must go.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let rules = SlidingRules::new(level).ok()?;
+        serde_json::to_string(&(rules.grid.cols, rules.grid.gap, &rules.start().tiles[..])).ok()
+    }
+
+    fn measure(&self, rules: &SlidingRules, solution: &[Cell], metrics: &mut Metrics) {
+        let (grid, tiles) = (&rules.grid, rules.start().tiles);
+        let misplaced =
+            grid.cells().zip(tiles.iter()).filter(|&(cell, &tile)| tile != cell && tile != grid.gap);
+        let manhattan = grid.manhattan(&tiles);
+        metrics.set("misplaced", misplaced.count() as u32);
+        metrics.set("manhattan", manhattan);
+        // Each slide away from home costs another to come back.
+        metrics.set("detours", (solution.len() as u32).saturating_sub(manhattan) / 2);
+    }
+}
+
+fn read_boards(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
+    let (mut levels, mut in_board) = (Vec::<(usize, Level)>::new(), false);
+    for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim_start().starts_with('#')) {
+        let number = |word: &str| match word {
+            "." | "_" => Ok(0),
+            _ => word.parse().map_err(|_| {
+                Invalid::on_line(
+                    line,
+                    format!("`{word:.20}` is not a tile's number, nor `0`, `.` or `_` for the gap"),
+                )
+            }),
+        };
+        let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
+        let row: Vec<u32> = words.map(number).collect::<Result<_, _>>()?;
+        let continues = std::mem::replace(&mut in_board, !row.is_empty());
+        match levels.last_mut() {
+            _ if row.is_empty() => {}
+            Some((_, level)) if continues => level.rows.push(row),
+            _ => levels.push((line, Level::of(vec![row]))),
+        }
+    }
+    Ok(levels)
+}

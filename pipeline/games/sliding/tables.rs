@@ -1,0 +1,158 @@
+//! The bound that pattern databases give, on boards of up to sixteen cells.
+//!
+//! A board is looked up in two views, upright and transposed, and the greater sum counts. Each view
+//! is also flipped so that the gap's home is near the top left. On a square board with the gap's
+//! home in a corner both views then use the same tables, whichever corner it is.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::deepen::Guide;
+use super::grid::{Cell, Grid};
+use super::pattern::{GROUP, MOST_CELLS, Numbering, Pattern, Position};
+
+/// The most groups on a board.
+const GROUPS: usize = (MOST_CELLS - 1).div_ceil(GROUP);
+
+/// No board's tables, in both views, take more bytes than this while they are built.
+pub(super) const BYTES: usize = 100 << 20;
+
+struct Tables {
+    /// Each tile's group.
+    groups: [u8; MOST_CELLS],
+    patterns: Vec<Pattern>,
+}
+
+impl Tables {
+    /// The tables for a grid. They are built on first use, and kept: there are few such grids.
+    fn shared(grid: &Grid) -> &'static Self {
+        type Shelf = BTreeMap<(usize, usize, Cell), &'static OnceLock<Tables>>;
+        static SHELF: Mutex<Shelf> = Mutex::new(BTreeMap::new());
+        let mut shelf = SHELF.lock().unwrap_or_else(PoisonError::into_inner);
+        let place =
+            *shelf.entry((grid.rows, grid.cols, grid.gap)).or_insert_with(|| Box::leak(Box::default()));
+        drop(shelf);
+        place.get_or_init(|| Self::new(grid))
+    }
+
+    /// Groups are compact, since tiles get in the way of those whose homes are near theirs.
+    ///
+    /// ```text
+    /// . c c c
+    /// a a b b
+    /// a a b b
+    /// a a b b
+    /// ```
+    fn new(grid: &Grid) -> Self {
+        let mut tiles: Vec<Cell> = grid.cells().filter(|&cell| cell != grid.gap).collect();
+        if grid.cols > 2 {
+            let goes_last = |row| grid.rows > 2 && row == grid.place(grid.gap)[0];
+            tiles.sort_by_key(|&tile| (goes_last(grid.place(tile)[0]), grid.place(tile)[1]));
+        }
+        let (mut groups, mut patterns, mut numberings) = ([0; MOST_CELLS], Vec::new(), BTreeMap::new());
+        for (group, homes) in (0..).zip(tiles.chunks(GROUP)) {
+            homes.iter().for_each(|&home| groups[usize::from(home)] = group);
+            let numbering =
+                numberings.entry(homes.len()).or_insert_with(|| Arc::new(Numbering::new(grid, homes.len())));
+            patterns.push(Pattern::new(grid, homes, Arc::clone(numbering)));
+        }
+        Self { groups, patterns }
+    }
+}
+
+/// One group in one view: its position and the slides that it needs.
+#[derive(Clone, Copy, Default)]
+struct Part {
+    position: Position,
+    needs: u32,
+}
+
+struct View {
+    tables: &'static Tables,
+    /// Where each cell of the board lies in this view.
+    cells: [Cell; MOST_CELLS],
+    /// Each tile's group in this view.
+    groups: [u8; MOST_CELLS],
+    parts: [Part; GROUPS],
+    sum: u32,
+}
+
+impl View {
+    fn new(grid: &Grid, tiles: &[Cell], transposed: bool) -> Self {
+        let [gap_row, gap_col] = grid.place(grid.gap);
+        let flip = |at: usize, gap: usize, size: usize| if 2 * gap < size { at } else { size - 1 - at };
+        let mut cells = [0; MOST_CELLS];
+        for cell in grid.cells() {
+            let [row, col] = grid.place(cell);
+            let (row, col) = (flip(row, gap_row, grid.rows), flip(col, gap_col, grid.cols));
+            cells[usize::from(cell)] =
+                if transposed { (col * grid.rows + row) as Cell } else { grid.cell(row, col) };
+        }
+        let seen = |cell: Cell| cells[usize::from(cell)];
+        let (rows, cols) = if transposed { (grid.cols, grid.rows) } else { (grid.rows, grid.cols) };
+        let tables = Tables::shared(&Grid::new(rows, cols, seen(grid.gap)));
+        let groups = cells.map(|home| tables.groups[usize::from(home)]);
+        let mut parts = [Part::default(); GROUPS];
+        for (group, (part, pattern)) in (0..).zip(parts.iter_mut().zip(&tables.patterns)) {
+            let belongs =
+                |&(_, &tile): &(Cell, &Cell)| tile != grid.gap && groups[usize::from(tile)] == group;
+            let members =
+                grid.cells().zip(tiles).filter(belongs).map(|(cell, &tile)| (seen(cell), seen(tile)));
+            let position = Pattern::position(members.collect());
+            *part =
+                Part { position, needs: pattern.needs(position, seen(Grid::find(tiles, grid.gap))).into() };
+        }
+        Self { tables, cells, groups, parts, sum: parts.iter().map(|part| part.needs).sum() }
+    }
+
+    #[inline]
+    fn group(&self, tile: Cell) -> usize {
+        self.groups[usize::from(tile) % MOST_CELLS].into()
+    }
+
+    /// The sliding tile's group, and the sum, after a slide.
+    #[inline]
+    fn after(&self, tile: Cell, from: Cell, gap: Cell) -> (Part, u32) {
+        let [from, gap] = [from, gap].map(|cell| self.cells[usize::from(cell) % MOST_CELLS]);
+        let (part, pattern) = (self.parts[self.group(tile)], &self.tables.patterns[self.group(tile)]);
+        let position = pattern.slide(part.position, from, gap);
+        let needs = u32::from(pattern.needs(position, from));
+        (Part { position, needs }, self.sum - part.needs + needs)
+    }
+}
+
+pub(super) struct Views([View; 2]);
+
+/// What a slide changes in each view.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change([(Part, u32); 2]);
+
+impl Views {
+    /// For a board that can be solved.
+    pub(super) fn new(grid: &Grid, tiles: &[Cell]) -> Self {
+        Self([false, true].map(|transposed| View::new(grid, tiles, transposed)))
+    }
+}
+
+impl Guide for Views {
+    type Change = Change;
+
+    fn bound(&self) -> u32 {
+        self.0[0].sum.max(self.0[1].sum)
+    }
+
+    #[inline]
+    fn after(&self, tiles: &[Cell], from: Cell, gap: Cell) -> (u32, Change) {
+        let tile = tiles[usize::from(from)];
+        let change = [self.0[0].after(tile, from, gap), self.0[1].after(tile, from, gap)];
+        (change[0].1.max(change[1].1), Change(change))
+    }
+
+    #[inline]
+    fn exchange(&mut self, tile: Cell, change: &mut Change) {
+        for (view, (part, sum)) in self.0.iter_mut().zip(&mut change.0) {
+            std::mem::swap(&mut view.parts[view.group(tile)], part);
+            std::mem::swap(&mut view.sum, sum);
+        }
+    }
+}

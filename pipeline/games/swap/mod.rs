@@ -1,0 +1,92 @@
+//! Swap: match-3 on a board that never refills, where a swap need not make a match.
+
+mod beam;
+mod board;
+mod draw;
+mod generate;
+mod rules;
+mod solve;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
+use board::Move;
+use generate::Params;
+use rules::SwapRules;
+
+const MOST_CELLS: u32 = 128;
+const MOST_SIDE: u32 = 32;
+
+pub(crate) struct Swap;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    grid: Vec<String>,
+    target: u32,
+    budget: u32,
+}
+
+impl Game for Swap {
+    type Params = Params;
+    type Level = Level;
+    type Rules = SwapRules;
+
+    fn about(&self) -> About {
+        About::new(
+            "swap",
+            "Match-3 with no refill: reach a score in a few swaps, with two to spare for three stars",
+        )
+        .starter(include_str!("starter.toml"))
+        .metric("tiles", "tiles on the board at the start")
+        .metric("target", "the score that wins")
+        .metric("opening_matches", "first swaps that make a match")
+        .metric("setups", "swaps of the solution that match nothing")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        params.generate(rng)
+    }
+
+    fn rules(&self, level: &Level) -> Result<SwapRules, Invalid> {
+        SwapRules::new(level)
+    }
+
+    /// Neither the colours' names nor a mirror make a new level.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let mirrored: Vec<String> = level.grid.iter().map(|row| row.chars().rev().collect()).collect();
+        let renamed = |grid: &[String]| {
+            let mut met = Vec::new();
+            let rename = |tile: char| {
+                if tile.is_ascii_lowercase() && !met.contains(&tile) {
+                    met.push(tile);
+                }
+                met.iter().zip('a'..='z').find(|(old, _)| **old == tile).map_or(tile, |(_, new)| new)
+            };
+            grid.join("/").chars().map(rename).collect::<String>()
+        };
+        Some(format!("{} {}", renamed(&level.grid).min(renamed(&mirrored)), level.target))
+    }
+
+    fn measure(&self, rules: &SwapRules, solution: &[Move], metrics: &mut Metrics) {
+        let mut state = rules.start();
+        let tiles =
+            (0..rules.rows).flat_map(|row| rules.row(&state, row)).filter(|&tile| tile != '.').count();
+        metrics.set("tiles", tiles as u32);
+        metrics.set("target", rules.target);
+        metrics.set("opening_matches", rules.matches_on_offer(&state));
+        let mut setups = 0;
+        for &mv in solution {
+            let next = rules.play(&state, mv);
+            setups += u32::from(next.score == state.score);
+            state = next;
+        }
+        metrics.set("setups", setups);
+    }
+}
