@@ -1,0 +1,157 @@
+//! The ways in which a player reads one line, from a glance to trying every arrangement.
+
+use std::sync::PoisonError;
+
+use super::grid::Grid;
+use super::line::{Cells, Marks, each, first, settle};
+use super::repair;
+use super::rules::{Mark, Puzzle};
+use crate::game::{Deduction, Logic, Technique};
+
+const FINISHED: usize = 0;
+const OVERLAP: usize = 1;
+const WHOLE_RUN: usize = 2;
+const REACH: usize = 3;
+const ARRANGEMENTS: usize = 4;
+
+/// What each technique adds to a line with these marks.
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    known: Marks,
+    found: [Marks; 5],
+    /// How many cells each technique decides.
+    gains: [u8; 5],
+}
+
+/// What sliding one run between its first and its last possible start shows.
+struct Slide {
+    /// The cells that it covers at both extremes.
+    overlap: Cells,
+    /// The cells at its two ends, once it is filled in whole.
+    ends: Cells,
+    /// The cells from one extreme to the other.
+    reach: Cells,
+}
+
+impl Slide {
+    fn of(run: u32, starts: Cells, known: Marks) -> Self {
+        let (run, low, high) = (run as usize, starts.trailing_zeros() as usize, starts.ilog2() as usize);
+        let overlap = first(low + run) & !first(high);
+        let whole = low == high && overlap & !known.filled == 0;
+        let ends = if whole { (overlap << 1 | overlap >> 1) & !overlap } else { 0 };
+        Self { overlap, ends, reach: first(high + run) & !first(low) }
+    }
+}
+
+impl Reading {
+    /// A line whose clue does not fit gives nothing.
+    fn of(runs: &[u32], length: usize, known: Marks) -> Self {
+        let (mut overlap, mut ends, mut reach) = (0, 0, 0);
+        let settled = settle(runs, length, known, |index, starts| {
+            let slide = Slide::of(runs[index], starts, known);
+            overlap |= slide.overlap;
+            ends |= slide.ends;
+            reach |= slide.reach;
+        });
+        let mut found = [Marks::default(); 5];
+        if let Some(settled) = settled {
+            if known.filled.count_ones() == runs.iter().sum::<u32>() {
+                found[FINISHED] = settled;
+            }
+            found[OVERLAP].filled = overlap;
+            found[WHOLE_RUN].crossed = ends & first(length);
+            found[REACH].crossed = !reach & first(length);
+            found[ARRANGEMENTS] = settled;
+        }
+        let found = found.map(|marks| marks.beyond(known));
+        Self { known, found, gains: found.map(|marks| marks.decided().count_ones() as u8) }
+    }
+}
+
+impl Puzzle {
+    /// Shows `visit` each line in which a technique finds something.
+    fn scan(&self, technique: usize, grid: &Grid, mut visit: impl FnMut(usize, &Reading)) {
+        let mut readings = self.readings.lock().unwrap_or_else(PoisonError::into_inner);
+        for (line, (last, &known)) in readings.iter_mut().zip(&grid.lines).enumerate() {
+            let reading = match last {
+                Some(reading) if reading.known == known => reading,
+                _ => last.insert(Reading::of(&self.clues.lines[line], self.clues.size.length(line), known)),
+            };
+            if reading.gains[technique] > 0 {
+                visit(line, reading);
+            }
+        }
+    }
+
+    fn explain(&self, technique: usize, line: usize, known: Marks, found: Marks) -> String {
+        let (size, runs) = (self.clues.size, &self.clues.lines[line]);
+        let name = size.name(line);
+        // The runs that the deduction rests on, as "5" or "5, 2 and 3", and whether there is just one.
+        let runs_behind = |shown: fn(Slide) -> Cells| {
+            let mut lengths = Vec::new();
+            settle(runs, size.length(line), known, |index, starts| {
+                if shown(Slide::of(runs[index], starts, known)) & found.decided() != 0 {
+                    lengths.insert(0, runs[index].to_string());
+                }
+            });
+            let last = lengths.pop().unwrap_or_default();
+            if lengths.is_empty() {
+                (last, true)
+            } else {
+                (format!("{} and {last}", lengths.join(", ")), false)
+            }
+        };
+        let these = if found.decided().is_power_of_two() { "this cell" } else { "these cells" };
+        match technique {
+            FINISHED if runs.is_empty() => format!("{name} has no runs"),
+            FINISHED => format!("{name} has all its runs, so the rest is blank"),
+            OVERLAP => match runs_behind(|slide| slide.overlap) {
+                (run, true) => format!("the {run} in {name} covers {these} however far it slides"),
+                (runs, false) => format!("the {runs} in {name} cover {these} however far they slide"),
+            },
+            WHOLE_RUN => match runs_behind(|slide| slide.ends) {
+                (run, true) => format!("the {run} in {name} is complete, so it cannot grow"),
+                (runs, false) => format!("the {runs} in {name} are complete, so they cannot grow"),
+            },
+            REACH => format!("no run in {name} can slide as far as {these}"),
+            _ => format!("every way to fit the runs of {name} agrees on {these}"),
+        }
+    }
+}
+
+impl Logic for Puzzle {
+    const LADDER: &'static [Technique] = &[
+        Technique::new("finished line", "easy"),
+        Technique::new("overlap", "easy"),
+        Technique::new("complete run", "easy"),
+        Technique::new("out of reach", "medium"),
+        Technique::new("every arrangement", "hard"),
+    ];
+
+    /// Takes the line that gives most, as a player would.
+    fn deduce(&self, technique: usize, grid: &Grid) -> Option<Deduction<Mark>> {
+        let (mut most, mut best) = (0, None);
+        self.scan(technique, grid, |line, reading| {
+            if reading.gains[technique] > most {
+                (most, best) = (reading.gains[technique], Some((line, reading.found[technique])));
+            }
+        });
+        let (line, found) = best?;
+        let size = self.clues.size;
+        let marks =
+            |cells, filled| each(cells).map(move |place| Mark { cell: size.cell(line, place), filled });
+        // Crosses go first, since the last fill may win and a won game has no moves.
+        let moves = marks(found.crossed, false).chain(marks(found.filled, true)).collect();
+        Some(Deduction::new(moves, self.explain(technique, line, grid.lines[line], found)))
+    }
+
+    fn open(&self, technique: usize, grid: &Grid) -> Option<u32> {
+        let mut lines = 0;
+        self.scan(technique, grid, |_, _| lines += 1);
+        Some(lines)
+    }
+
+    fn advice(&self, stuck: &Grid) -> Option<String> {
+        repair::advice(self, stuck)
+    }
+}

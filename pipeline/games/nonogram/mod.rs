@@ -1,0 +1,158 @@
+//! Nonograms: the run lengths of every row and column spell out a picture.
+
+mod draw;
+mod generate;
+mod grid;
+mod image;
+mod ladder;
+mod line;
+mod read;
+mod repair;
+mod rules;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{About, Game, Invalid, Metrics, Rng, Source};
+use generate::Params;
+use grid::{Clues, Drawing, Size};
+use rules::{Mark, Puzzle};
+
+/// The game.
+pub(crate) struct Nonogram;
+
+/// A puzzle as it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    rows: Vec<Vec<u32>>,
+    columns: Vec<Vec<u32>>,
+    /// The picture that the clues come from, in `#` and `.`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    goal: Option<Vec<String>>,
+}
+
+impl Level {
+    fn of(picture: &Drawing) -> Self {
+        let (rows, columns) = picture.clues.lines.split_at(picture.clues.size.height);
+        Self { rows: rows.to_vec(), columns: columns.to_vec(), goal: Some(picture.rows()) }
+    }
+
+    /// Clues that cannot be met are no error here: they make a puzzle that is `impossible`.
+    fn clues(&self) -> Result<Clues, Invalid> {
+        let size = Size { width: self.columns.len(), height: self.rows.len() };
+        read::check_size(size).map_err(Invalid::new)?;
+        let clue = |(line, runs): (usize, &Vec<u32>)| {
+            let fault = match runs[..] {
+                [0] => return Ok(Vec::new()),
+                _ if runs.contains(&0) => "has a run of 0; an empty line's clue is []".to_owned(),
+                _ if runs.len() > line::MAX_SIDE => format!("has more than {} runs", line::MAX_SIDE),
+                _ => return Ok(runs.clone()),
+            };
+            let key = if line < size.height { "rows" } else { "columns" };
+            Err(Invalid::at(key, format!("{} {fault}", size.name(line))))
+        };
+        let lines = self.rows.iter().chain(&self.columns).enumerate().map(clue).collect::<Result<_, _>>()?;
+        Ok(Clues { size, lines })
+    }
+
+    fn puzzle(&self) -> Result<Puzzle, Invalid> {
+        let clues = self.clues()?;
+        let Some(rows) = &self.goal else { return Ok(Puzzle::new(clues, None)) };
+        let goal =
+            read::drawing(rows).map_err(|(_, cause)| Invalid::at("goal", format!("in `goal`, {cause}")))?;
+        let (drawn, size) = (&goal.clues, clues.size);
+        let cause = if drawn.size != size {
+            let Size { width, height } = drawn.size;
+            format!("`goal` is {width}×{height}, but the clues are for {}×{}", size.width, size.height)
+        } else if let Some(line) = (0..size.lines()).find(|&line| drawn.lines[line] != clues.lines[line]) {
+            let (runs, clue) = (&drawn.lines[line], &clues.lines[line]);
+            format!("{} of `goal` has the runs {runs:?}, but its clue is {clue:?}", size.name(line))
+        } else {
+            return Ok(Puzzle::new(clues, Some(goal)));
+        };
+        Err(Invalid::at("goal", cause))
+    }
+}
+
+impl Game for Nonogram {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Puzzle;
+
+    fn about(&self) -> About {
+        About::new(
+            "nonogram",
+            "Fill cells so that each row and column shows its runs, and a picture appears.",
+        )
+        .starter(include_str!("starter.toml"))
+        .without_bots()
+        .metric("cells", "width times height")
+        .metric("filled", "the share of cells that are filled")
+        .metric("runs", "the mean number of runs in a line")
+        .metric("empty_lines", "rows and columns with no run")
+        .metric("first_pass", "the share of cells that some line gives away on an empty grid")
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        generate::generate(params, rng).map(|picture| Level::of(&picture))
+    }
+
+    fn rules(&self, level: &Level) -> Result<Puzzle, Invalid> {
+        level.puzzle()
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+        let level = if source.bytes().starts_with(image::SIGNATURE) {
+            image::read(source.bytes()).map(|picture| (1, Level::of(&picture)))
+        } else {
+            // Old `.non` files hold a Latin-1 © in a line that is passed over anyway.
+            read::text(&source.text().map_or_else(|| String::from_utf8_lossy(source.bytes()), Into::into))?
+        };
+        Some(level.map(|level| vec![level]))
+    }
+
+    /// The clues, the same however the picture is turned or mirrored.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let clues = level.clues().ok()?;
+        let (rows, columns) = clues.lines.split_at(clues.size.height);
+        let (mut rows, mut columns) = (rows.to_vec(), columns.to_vec());
+        let mut least = (rows.clone(), columns.clone());
+        // Mirroring and transposing by turns goes through all eight symmetries.
+        for turn in 0..7 {
+            if turn % 2 == 0 {
+                columns.reverse();
+                rows.iter_mut().for_each(|runs| runs.reverse());
+            } else {
+                std::mem::swap(&mut rows, &mut columns);
+            }
+            if (&rows, &columns) < (&least.0, &least.1) {
+                least = (rows.clone(), columns.clone());
+            }
+        }
+        serde_json::to_string(&least).ok()
+    }
+
+    fn measure(&self, puzzle: &Puzzle, _: &[Mark], metrics: &mut Metrics) {
+        let Clues { size, lines } = &puzzle.clues;
+        let cells = (size.width * size.height) as f64;
+        let given: Vec<_> = (lines.iter().enumerate())
+            .map(|(line, runs)| line::settle(runs, size.length(line), line::Marks::default(), |_, _| {}))
+            .map(|marks| marks.unwrap_or_default().decided())
+            .collect();
+        let is_given = |&(row, column): &grid::Cell| {
+            (given[row] >> column | given[size.height + column] >> row) & 1 == 1
+        };
+        metrics.set("cells", cells);
+        metrics.set("filled", puzzle.total as f64 / cells);
+        metrics.set("runs", lines.iter().map(Vec::len).sum::<usize>() as f64 / lines.len() as f64);
+        metrics.set("empty_lines", lines.iter().filter(|runs| runs.is_empty()).count() as f64);
+        metrics.set("first_pass", size.cells().filter(is_given).count() as f64 / cells);
+    }
+}

@@ -1,0 +1,168 @@
+//! Reading puzzles from text: `.non` files, and pictures drawn in `#` and `.`.
+
+use super::Level;
+use super::grid::{Drawing, Size};
+use super::line::MAX_SIDE;
+use crate::game::Invalid;
+
+/// A line of the file, trimmed, and its number.
+type Line<'a> = (usize, &'a str);
+
+/// The puzzle in a text, and the line it starts on; `None` if the text is in neither format.
+pub(super) fn text(text: &str) -> Option<Result<(usize, Level), Invalid>> {
+    let lines: Vec<Line> = (1..).zip(text.lines().map(str::trim)).collect();
+    let &(start, opening) = lines.iter().find(|(_, line)| !line.is_empty())?;
+    let known = |line| ["width", "height", "rows", "columns", "goal"].contains(&key_of(line).0.as_str());
+    let level = if opening.starts_with(['{', '[']) {
+        return None;
+    } else if lines.iter().any(|&(_, line)| known(line)) {
+        non(&lines)
+    } else if opening.chars().all(|pixel| "#.".contains(pixel)) {
+        let rows: Vec<_> = text.trim().lines().map(str::trim).collect();
+        let picture = drawing(&rows).map_err(|(row, cause)| Invalid::on_line(start + row, cause));
+        picture.map(|picture| Level::of(&picture))
+    } else {
+        return None;
+    };
+    Some(level.map(|level| (start, level)))
+}
+
+/// A picture from rows of `#` and `.`, or the row at fault and its fault.
+pub(super) fn drawing(rows: &[impl AsRef<str>]) -> Result<Drawing, (usize, String)> {
+    let rows: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
+    let size = Size { width: rows.first().map_or(0, |row| row.chars().count()), height: rows.len() };
+    check_size(size).map_err(|cause| (0, cause))?;
+    for (index, row) in rows.iter().enumerate() {
+        if let Some(pixel) = row.chars().find(|&pixel| !"#.".contains(pixel)) {
+            return Err((index, format!("row {index} of the picture holds {pixel:?}; use `#` and `.`")));
+        }
+        if row.len() != size.width {
+            let (cells, width) = (row.len(), size.width);
+            return Err((
+                index,
+                format!("row {index} of the picture has {cells} cells, and row 0 has {width}"),
+            ));
+        }
+    }
+    Ok(Drawing::new(size, |(row, column)| rows[row].as_bytes()[column] == b'#'))
+}
+
+pub(super) fn check_size(Size { width, height }: Size) -> Result<(), String> {
+    if [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
+        return Ok(());
+    }
+    Err(format!("a nonogram has 1 to {MAX_SIDE} columns and rows, not {width} columns and {height} rows"))
+}
+
+/// A line's first word in lower case, and the rest of it.
+fn key_of(line: &str) -> (String, &str) {
+    let (key, value) = line.split_once([' ', '\t', ':']).unwrap_or((line, ""));
+    (key.to_ascii_lowercase(), value.trim())
+}
+
+/// A key of a `.non` file, with the lines of clues under it.
+struct Entry<'a> {
+    key: String,
+    value: &'a str,
+    line: usize,
+    body: Vec<Line<'a>>,
+}
+
+fn non(lines: &[Line]) -> Result<Level, Invalid> {
+    let mut entries: Vec<Entry> = Vec::new();
+    for &(line, text) in lines.iter().filter(|(_, text)| !text.starts_with('#')) {
+        if text.starts_with(char::is_alphabetic) {
+            let (key, value) = key_of(text);
+            entries.push(Entry { key, value, line, body: Vec::new() });
+        } else if let Some(entry) = entries.last_mut() {
+            entry.body.push((line, text));
+        }
+    }
+    // The format asks readers to pass over keys that they do not know, such as `title`.
+    let find = |key: &str| {
+        let mut found = entries.iter().filter(|entry| entry.key == key);
+        match (found.next(), found.next()) {
+            (_, Some(again)) => Err(Invalid::on_line(again.line, format!("`{key}` is given twice"))),
+            (entry, None) => Ok(entry),
+        }
+    };
+    if let Some(entry) = entries.iter().find(|entry| entry.key == "color") {
+        return Err(Invalid::on_line(
+            entry.line,
+            "this puzzle has colours; only black and white is supported",
+        ));
+    }
+    let side = |key| find(key)?.map(Entry::side).transpose();
+    let (width, height) = (side("width")?, side("height")?);
+    let goal = find("goal")?;
+    let (rows, columns) = match (find("rows")?, find("columns")?, goal, width.zip(height)) {
+        (Some(rows), Some(columns), ..) => (rows.clues(height, "height")?, columns.clues(width, "width")?),
+        (None, None, Some(goal), Some((width, height))) => {
+            return Ok(Level::of(&goal.picture(Size { width, height })?));
+        }
+        (None, ..) => return Err(Invalid::new("the file has no `rows` line with the rows' clues under it")),
+        _ => return Err(Invalid::new("the file has no `columns` line with the columns' clues under it")),
+    };
+    let size = Size { width: columns.len(), height: rows.len() };
+    check_size(size).map_err(Invalid::new)?;
+    let level =
+        Level { rows, columns, goal: goal.map(|goal| goal.picture(size)).transpose()?.map(|p| p.rows()) };
+    if let (Some(goal), Err(invalid)) = (goal, level.puzzle()) {
+        return Err(Invalid::on_line(goal.line, invalid.cause));
+    }
+    Ok(level)
+}
+
+impl Entry<'_> {
+    fn refuse(&self, cause: String) -> Invalid {
+        Invalid::on_line(self.line, format!("`{}` {cause}", self.key))
+    }
+
+    fn side(&self) -> Result<usize, Invalid> {
+        let side = self.value.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+        side.ok_or_else(|| self.refuse(format!("must be a whole number from 1 to {MAX_SIDE}")))
+    }
+
+    /// A blank line is spacing in some files and an empty clue in others; the size tells which.
+    fn clues(&self, count: Option<usize>, side: &str) -> Result<Vec<Vec<u32>>, Invalid> {
+        let written: Vec<Line> = self.body.iter().copied().filter(|(_, text)| !text.is_empty()).collect();
+        let used = self.body.iter().rposition(|(_, text)| !text.is_empty()).map_or(0, |last| last + 1);
+        let lines = match count {
+            Some(count) if count == written.len() => &written[..],
+            Some(count) if (used..=self.body.len()).contains(&count) => &self.body[..count],
+            Some(count) => {
+                let cause = format!(
+                    "has {} clues, but `{side}` is {count}; an empty line's clue is 0",
+                    written.len()
+                );
+                return Err(self.refuse(cause));
+            }
+            None if used == written.len() => &written[..],
+            None => return Err(self.refuse(format!("has blank lines, so the file must give its `{side}`"))),
+        };
+        lines.iter().map(|&line| clue(line)).collect()
+    }
+
+    fn picture(&self, size: Size) -> Result<Drawing, Invalid> {
+        let text = [self.value].into_iter().chain(self.body.iter().map(|&(_, text)| text));
+        let pixels: Vec<char> =
+            text.flat_map(str::chars).filter(|&c| c != '"' && !c.is_whitespace()).collect();
+        if let Some(pixel) = pixels.iter().find(|&&pixel| !"01".contains(pixel)) {
+            return Err(self.refuse(format!("holds {pixel:?}; use 1 for a filled cell and 0 for a blank")));
+        }
+        let Size { width, height } = size;
+        if pixels.len() != width * height {
+            return Err(self.refuse(format!("has {} cells, not {width}×{height}", pixels.len())));
+        }
+        Ok(Drawing::new(size, |(row, column)| pixels[row * width + column] == '1'))
+    }
+}
+
+fn clue((line, text): Line) -> Result<Vec<u32>, Invalid> {
+    let words = text.split([',', ' ', '\t']).filter(|word| !word.is_empty());
+    match words.map(str::parse).collect::<Result<Vec<u32>, _>>() {
+        Ok(runs) if runs == [0] => Ok(Vec::new()),
+        Ok(runs) if !runs.contains(&0) => Ok(runs),
+        _ => Err(Invalid::on_line(line, "a clue is run lengths such as `3,1,2`, or 0 for an empty line")),
+    }
+}

@@ -1,0 +1,150 @@
+//! Mending a picture that needs a guess, with as few pixel edits as can be found.
+
+use super::draw;
+use super::grid::{Cell, Drawing, Grid};
+use super::rules::{Puzzle, list};
+use crate::game::{Limits, Meter};
+
+/// The lines that each part of the repair may read. Counting work, not time, gives the same
+/// advice on every machine.
+const EFFORT: u64 = 600_000;
+
+/// The undecided cells, and the edits that settle them. Clues with no solution get no advice.
+pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
+    let size = puzzle.clues.size;
+    let (picture, whose) = match &puzzle.goal {
+        Some(goal) => (Some(goal.clone()), "the picture"),
+        None => {
+            let mut meter = Meter::new(Limits::default().with_states(10 * EFFORT));
+            let found = puzzle.finish(stuck, &mut meter).ok()?;
+            let solution = found.solutions.first();
+            (solution.map(|grid| Drawing::new(size, |cell| grid.get(cell) == Some(true))), "one solution")
+        }
+    };
+    let mut text = format!("Line reasoning leaves {} cells undecided (?)", stuck.undecided);
+    let Some(picture) = picture else {
+        return Some(format!("{text}:\n{}", draw::undecided(size, stuck, |_| None)));
+    };
+    let edits = mend(&picture);
+    let (erase, fill): (Vec<_>, Vec<_>) = edits.iter().partition(|&&cell| picture.filled(cell));
+    let orders: Vec<_> = [("fill", fill, '+'), ("erase", erase, '-')]
+        .iter()
+        .filter(|(_, cells, _)| !cells.is_empty())
+        .map(|(verb, cells, sign)| format!("{verb} ({sign}) {}", list(cells, usize::MAX)))
+        .collect();
+    if !orders.is_empty() {
+        let count = if edits.len() == 1 { "1 pixel".to_owned() } else { format!("{} pixels", edits.len()) };
+        text += &format!(". Editing {count} of {whose} makes it line-solvable: {}", orders.join("; "));
+    }
+    let shown = |cell| Some((picture.filled(cell), edits.binary_search(&cell).is_ok()));
+    Some(format!("{text}\n{}", draw::undecided(size, stuck, shown)))
+}
+
+/// Pixels to flip, in reading order. The edited picture has been line-solved from scratch.
+pub(super) fn mend(picture: &Drawing) -> Vec<Cell> {
+    let mut editor = Editor { picture: picture.clone(), work: 0 };
+    let stuck = editor.solve();
+    let edits = |editor: &Editor| -> Vec<Cell> {
+        picture.clues.size.cells().filter(|&at| editor.picture.filled(at) != picture.filled(at)).collect()
+    };
+    editor.descend();
+    editor.fill_in();
+    editor.take_back(&edits(&editor));
+    let mut best = edits(&editor);
+
+    // Greed can miss the shortest repairs, so try those in full, likeliest pixels first.
+    let mut pixels: Vec<_> = picture.clues.size.cells().collect();
+    pixels.sort_by_cached_key(|&cell| {
+        let open = |cell| stuck.get(cell).is_none();
+        (!open(cell), !picture.clues.size.around(cell).any(open))
+    });
+    editor = Editor { picture: picture.clone(), work: 0 };
+    if let Some(shorter) = (1..best.len().min(3)).find_map(|count| editor.any_of(&pixels, count)) {
+        best = shorter;
+        best.sort_unstable();
+    }
+    best
+}
+
+struct Editor {
+    picture: Drawing,
+    work: u64,
+}
+
+impl Editor {
+    fn solve(&mut self) -> Grid {
+        self.picture.line_solve(&mut self.work)
+    }
+
+    /// How many cells would stay undecided with this pixel flipped.
+    fn undecided_with(&mut self, cell: Cell) -> usize {
+        self.picture.flip(cell);
+        let undecided = self.solve().undecided;
+        self.picture.flip(cell);
+        undecided
+    }
+
+    /// Flips whichever undecided pixel helps most, for as long as one helps.
+    fn descend(&mut self) {
+        let stop = self.work + 2 * EFFORT;
+        while self.work < stop {
+            let before = self.work;
+            let stuck = self.solve();
+            // A round may take an eighth of what is left, so a large picture is only sampled.
+            let trials = (stop - before) / 8 / (self.work - before);
+            let stride = stuck.undecided / (trials as usize).max(4) + 1;
+            match stuck.open_cells().step_by(stride).map(|cell| (self.undecided_with(cell), cell)).min() {
+                Some((undecided, cell)) if undecided < stuck.undecided => self.picture.flip(cell),
+                _ => return,
+            }
+        }
+    }
+
+    /// Fills undecided blanks until the picture is line-solvable. That must come: a line with
+    /// undecided cells has a blank among them, and a full picture is line-solvable.
+    fn fill_in(&mut self) {
+        let mut batch = 1;
+        let patient_until = self.work + EFFORT / 2;
+        loop {
+            let stuck = self.solve();
+            let blanks: Vec<_> = stuck.open_cells().filter(|&cell| !self.picture.filled(cell)).collect();
+            if blanks.is_empty() {
+                return;
+            }
+            if self.work > patient_until {
+                batch += batch / 4 + 1;
+            }
+            let stride = blanks.len().div_ceil(batch);
+            blanks.into_iter().skip(stride / 2).step_by(stride).for_each(|cell| self.picture.flip(cell));
+        }
+    }
+
+    /// Undoes each edit that the others have made needless.
+    fn take_back(&mut self, edits: &[Cell]) {
+        let stop = self.work + EFFORT;
+        for &cell in edits {
+            if self.work < stop && self.undecided_with(cell) == 0 {
+                self.picture.flip(cell);
+            }
+        }
+    }
+
+    /// `count` of these pixels that mend the picture, if the effort reaches them.
+    fn any_of(&mut self, pixels: &[Cell], count: usize) -> Option<Vec<Cell>> {
+        if count == 0 {
+            return (self.solve().undecided == 0).then(Vec::new);
+        }
+        for (index, &cell) in pixels.iter().enumerate() {
+            if self.work > EFFORT {
+                break;
+            }
+            self.picture.flip(cell);
+            let others = self.any_of(&pixels[..index], count - 1);
+            self.picture.flip(cell);
+            if let Some(others) = others {
+                return Some([others, vec![cell]].concat());
+            }
+        }
+        None
+    }
+}
