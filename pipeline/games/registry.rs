@@ -28,6 +28,8 @@ impl Games {
             .with(super::sliding::Sliding)
             .with(super::sandpile::Sandpile)
             .with_logic(super::sudoku::Sudoku)
+            .with_logic(super::nonogram::Nonogram)
+            .with_logic(super::mines::Mines)
     }
 
     /// Adds a game that is solved by search, in place of any other of its name.

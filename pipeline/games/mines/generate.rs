@@ -1,0 +1,164 @@
+//! Making boards that need no guess: deal at random, sweep, and move mines wherever the sweep
+//! sticks. Moving a mine can spoil an earlier deduction, so a board counts only once a sweep from
+//! the first click has cleared it with no move at all.
+
+use serde::{Deserialize, Serialize};
+
+use super::board::{CLOSED, Cell, FLAG, Field, MAX_SIDE, Size, View};
+use super::sweeper::{Grade, Sweeper};
+use crate::game::{Invalid, Limit, Limits, Meter, Rng};
+
+/// The work that one seed may take, in the meter's states for each cell of the board.
+const EFFORT: u64 = 2000;
+
+/// With no more unseen cells than this, mines are moved back over the whole board instead.
+const ENDGAME: usize = 8;
+
+/// What a stage's `params` may say.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Params {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) mines: usize,
+    /// The hardest reasoning that the board must need; any, if there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) grade: Option<Grade>,
+    pub(super) first: First,
+}
+
+/// Where the first click is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum First {
+    Random,
+    #[serde(alias = "centre")]
+    Center,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self { width: 16, height: 16, mines: 40, grade: None, first: First::Random }
+    }
+}
+
+impl Params {
+    pub(super) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_within("width", self.width, 4..=MAX_SIDE)?;
+        Invalid::unless_within("height", self.height, 4..=MAX_SIDE)?;
+        // The first click opens nine cells, and one more must be left to deduce.
+        Invalid::unless_within("mines", self.mines, 1..=self.width * self.height - 10)
+    }
+}
+
+/// A board and its first click, or `None` if this seed's effort ran out.
+pub(super) fn generate(params: &Params, rng: &mut Rng) -> Option<(Field, Cell)> {
+    let size = Size { width: params.width, height: params.height };
+    let mut meter = Meter::new(Limits::default().with_states(EFFORT * size.area() as u64));
+    let blank = View::new(size, params.mines);
+    loop {
+        let first = match params.first {
+            First::Random => size.cell(rng.below(size.height), rng.below(size.width)),
+            First::Center => size.cell(size.height / 2, size.width / 2),
+        };
+        let mut dealer = Dealer::deal(size, first, params.mines, rng);
+        let grade = dealer.repair(&blank, params.grade.unwrap_or(Grade::Expert), &mut meter).ok()?;
+        if grade.is_some_and(|grade| params.grade.is_none_or(|asked| asked == grade)) {
+            return Some((dealer.field, first));
+        }
+    }
+}
+
+struct Dealer<'a> {
+    field: Field,
+    first: Cell,
+    /// The cells that may hold a mine: all but the first click and its neighbours.
+    ground: Vec<Cell>,
+    rng: &'a mut Rng,
+}
+
+impl<'a> Dealer<'a> {
+    fn deal(size: Size, first: Cell, mines: usize, rng: &'a mut Rng) -> Self {
+        let opening = size.around(first);
+        let mut ground: Vec<Cell> =
+            size.cells().filter(|cell| *cell != first && !opening.contains(cell)).collect();
+        let mut field = Field::empty(size);
+        for laid in 0..mines {
+            let chosen = laid + rng.below(ground.len() - laid);
+            ground.swap(laid, chosen);
+            field.toggle(ground[laid]);
+        }
+        Self { field, first, ground, rng }
+    }
+
+    /// Moves mines until the board needs nothing past `hardest`, and gives its grade. `None` is a
+    /// board to throw away: the first click clears it, or it cannot be mended.
+    fn repair(&mut self, blank: &View, hardest: Grade, meter: &mut Meter) -> Result<Option<Grade>, Limit> {
+        // A sweep that sticks at once does little, so each is charged for setting up as well.
+        let overhead = self.ground.len() as u64 / 4 + 1;
+        'sweep: loop {
+            meter.spend(overhead)?;
+            let mut view = blank.clone();
+            view.click(self.first, &self.field);
+            if view.cleared() {
+                return Ok(None);
+            }
+            let mut sweeper = Sweeper::new(view);
+            let mut untouched = true;
+            // Once a mine has moved, this sweep only looks for more places to mend.
+            while !sweeper.run(&self.field, hardest, meter)? {
+                meter.spend(overhead)?;
+                untouched = false;
+                let Some(moved) = self.unstick(&sweeper.view) else { return Ok(None) };
+                moved.iter().for_each(|&cell| self.field.toggle(cell));
+                if moved.iter().any(|&cell| sweeper.view.spots[cell].shown != CLOSED) {
+                    continue 'sweep;
+                }
+                moved.iter().for_each(|&cell| sweeper.notice(&self.field, cell));
+            }
+            if untouched {
+                return Ok(Some(sweeper.grade));
+            }
+        }
+    }
+
+    /// Cells to toggle, half of them mines, so that a stuck sweep can go on. Mines are traded with
+    /// cells that no number sees, since that spoils least.
+    fn unstick(&mut self, view: &View) -> Option<Vec<Cell>> {
+        let mined = |&cell: &Cell| self.field.mined(cell);
+        let (mines, safe): (Vec<_>, Vec<_>) = obstacle(view, self.rng)?.into_iter().partition(mined);
+        let (unseen_mines, unseen_safe): (Vec<_>, Vec<_>) =
+            view.undecided().filter(|&cell| view.is_unseen(cell)).partition(mined);
+        // Only ever lifting mines would sweep them all into the last corner. So where that is
+        // already denser than the board, and it costs no more, lay mines instead.
+        let unseen = unseen_mines.len() + unseen_safe.len();
+        let crowded = unseen_mines.len() * self.ground.len() > self.field.mines * unseen;
+        let (mut cells, mut partners) =
+            if crowded && (1..=mines.len().min(unseen_mines.len())).contains(&safe.len()) {
+                (safe, unseen_mines)
+            } else if unseen_safe.len() >= mines.len() && unseen > ENDGAME {
+                (mines, unseen_safe)
+            } else {
+                (mines, self.ground.iter().copied().filter(|cell| !mined(cell)).collect())
+            };
+        if partners.len() < cells.len() {
+            return None;
+        }
+        for _ in 0..cells.len() {
+            cells.push(partners.swap_remove(self.rng.below(partners.len())));
+        }
+        Some(cells)
+    }
+}
+
+/// Cells that would let the sweep go on if they were all safe.
+fn obstacle(view: &View, rng: &mut Rng) -> Option<Vec<Cell>> {
+    let mut any = |cells: Vec<Cell>| (!cells.is_empty()).then(|| cells[rng.below(cells.len())]);
+    match any(view.live().collect()) {
+        Some(number) => Some(view.cells_of(number).collect()),
+        // What is left lies behind a wall of mines, so take a brick out.
+        None => {
+            any(view.select(|spot| spot.shown == FLAG && spot.room > 0).collect()).map(|brick| vec![brick])
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Minesweeper boards that deduction clears from their first click.
+
+mod board;
+mod draw;
+mod generate;
+mod glance;
+mod ladder;
+mod layouts;
+mod read;
+mod rules;
+mod sweeper;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Rules, Source};
+use board::{Cell, Field, MAX_SIDE, Size};
+use generate::Params;
+use rules::{Board, Click};
+
+/// The game.
+pub(crate) struct Mines;
+
+/// A board as it is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Level {
+    /// `*` is a mine and `.` is safe.
+    rows: Vec<String>,
+    /// The row and the column of the first click.
+    first: [usize; 2],
+}
+
+impl Level {
+    fn board(&self) -> Result<Board, Invalid> {
+        let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
+        if width.min(height) == 0 || width.max(height) > MAX_SIDE {
+            let cause = format!(
+                "a board has 1 to {MAX_SIDE} columns and rows, not {width} columns and {height} rows"
+            );
+            return Err(Invalid::at("rows", cause));
+        }
+        let size = Size { width, height };
+        let mut field = Field::empty(size);
+        for (row, text) in self.rows.iter().enumerate() {
+            if let Some(letter) = text.chars().find(|letter| !matches!(letter, '*' | '.')) {
+                let cause = format!("row {row} holds {letter:?}; use `*` for a mine and `.` for a safe cell");
+                return Err(Invalid::at("rows", cause));
+            }
+            if text.len() != width {
+                return Err(Invalid::at(
+                    "rows",
+                    format!("row {row} has {} cells, and row 0 has {width}", text.len()),
+                ));
+            }
+            text.match_indices('*').for_each(|(column, _)| field.toggle(size.cell(row, column)));
+        }
+        let [row, column] = self.first;
+        if row >= height || column >= width {
+            let last = format!("[{}, {}]", height - 1, width - 1);
+            let cause = format!("`first` is [row, column] from [0, 0] to {last}, not [{row}, {column}]");
+            return Err(Invalid::at("first", cause));
+        }
+        Ok(Board { field, first: size.cell(row, column) })
+    }
+}
+
+impl Game for Mines {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Board;
+
+    fn about(&self) -> About {
+        About::new("mines", "Open every cell that is not a mine, by deduction from the first click.")
+            .starter(include_str!("starter.toml"))
+            .without_bots()
+            .tolerate(Rejection::Ambiguous)
+            .metric("cells", "width times height")
+            .metric("density", "the share of cells that are mines")
+            .metric("opening", "the share of safe cells that the first click opens")
+            .metric("clicks", "the fewest clicks that clear the board, the first included (its 3BV)")
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        let (field, first) = generate::generate(params, rng)?;
+        Some(Level { rows: field.rows(), first: field.size.place(first) })
+    }
+
+    fn rules(&self, level: &Level) -> Result<Board, Invalid> {
+        level.board()
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+        read::text(source.text()?)
+    }
+
+    /// The mines and what the first click opens, the same however the board is turned or mirrored.
+    fn identity(&self, level: &Level) -> Option<String> {
+        let board = level.board().ok()?;
+        let (size, start) = (board.field.size, board.start());
+        let letter = |cell: Cell| match (start.spots[cell].is_covered(), board.field.mined(cell)) {
+            (true, true) => '*',
+            (true, false) => '.',
+            (false, true) => '!',
+            (false, false) => 'o',
+        };
+        let seen_as = |symmetry: u8| {
+            let [turned, upended, mirrored] = [1, 2, 4].map(|bit| symmetry & bit != 0);
+            let (lines, length) = if turned { (size.width, size.height) } else { (size.height, size.width) };
+            let mut text = String::with_capacity(lines * (length + 1));
+            for line in (0..lines).map(|line| if upended { lines - 1 - line } else { line }) {
+                for place in (0..length).map(|place| if mirrored { length - 1 - place } else { place }) {
+                    text.push(letter(if turned { size.cell(place, line) } else { size.cell(line, place) }));
+                }
+                text.push('/');
+            }
+            text
+        };
+        (0..8).map(seen_as).min()
+    }
+
+    fn measure(&self, board: &Board, _: &[Click], metrics: &mut Metrics) {
+        let (cells, mines, start) = (board.field.size.area() as f64, board.field.mines as f64, board.start());
+        metrics.set("cells", cells);
+        metrics.set("density", mines / cells);
+        metrics.set("opening", 1.0 - start.safe_left as f64 / (cells - mines));
+        metrics.set("clicks", 1.0 + board.clicks_to_clear(&start).len() as f64);
+    }
+}

@@ -1,0 +1,133 @@
+//! Playing a board: open every safe cell. Flags are only notes.
+
+use super::board::{CLOSED, Cell, FLAG, Field, View};
+use super::draw;
+use super::sweeper::{Grade, Sweeper};
+use crate::game::{Answer, Meter, Picture, Rules};
+
+/// One board. It starts just after its first click.
+pub(crate) struct Board {
+    pub(super) field: Field,
+    pub(super) first: Cell,
+}
+
+/// Opens a covered cell, or flags one that has no flag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Click {
+    pub(super) cell: Cell,
+    pub(super) flag: bool,
+}
+
+impl Click {
+    pub(super) fn is_legal(self, view: &View) -> bool {
+        let shown = view.spots[self.cell].shown;
+        !view.blown_up && (shown == CLOSED || shown == FLAG && !self.flag)
+    }
+}
+
+impl Board {
+    pub(super) fn apply(&self, view: &mut View, Click { cell, flag }: Click) {
+        if flag { view.show(cell, FLAG) } else { view.click(cell, &self.field) }
+    }
+
+    /// The fewest clicks that clear the board for one who knows where the mines are: one in each
+    /// patch of zeros, then one on each safe cell that is left.
+    pub(super) fn clicks_to_clear(&self, from: &View) -> Vec<Click> {
+        let mut view = from.clone();
+        let mut line = Vec::new();
+        for highest in [0, 8] {
+            for cell in view.size.cells() {
+                if view.spots[cell].is_covered() && self.field.under(cell) <= highest {
+                    view.click(cell, &self.field);
+                    line.push(Click { cell, flag: false });
+                }
+            }
+        }
+        line
+    }
+}
+
+impl Rules for Board {
+    type State = View;
+    type Move = Click;
+
+    fn start(&self) -> View {
+        let mut view = View::new(self.field.size, self.field.mines);
+        view.click(self.first, &self.field);
+        view
+    }
+
+    fn moves(&self, view: &View, moves: &mut Vec<Click>) {
+        let clicks = view.size.cells().flat_map(|cell| [false, true].map(|flag| Click { cell, flag }));
+        moves.extend(clicks.filter(|click| click.is_legal(view)));
+    }
+
+    fn play(&self, view: &View, click: Click) -> View {
+        let mut next = view.clone();
+        self.apply(&mut next, click);
+        next
+    }
+
+    fn won(&self, view: &View) -> bool {
+        view.cleared()
+    }
+
+    fn text(&self, view: &View, click: Click) -> String {
+        view.size.name(click.cell) + if click.flag { "F" } else { "" }
+    }
+
+    fn parse(&self, view: &View, text: &str) -> Option<Click> {
+        let place = text.strip_suffix('F');
+        let (row, column) = place.unwrap_or(text).split_once(',')?;
+        let row = row.parse().ok().filter(|&row| row < view.size.height)?;
+        let column = column.parse().ok().filter(|&column| column < view.size.width)?;
+        Some(Click { cell: view.size.cell(row, column), flag: place.is_some() })
+            .filter(|click| click.is_legal(view))
+    }
+
+    /// Any board can be cleared by luck. What is in question is whether deduction clears it, so a
+    /// line is given only if reasoning from here runs to its end. Where the ladder gave up rather
+    /// than ran dry, this gives up too, and nobody takes "stuck" for a proof.
+    fn solve(&self, from: &View, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Click>> {
+        if from.blown_up {
+            let which = if self.field.mined(self.first) { "the first click" } else { "a click" };
+            return Some(Answer::impossible().note(format!("{which} is on a mine")));
+        }
+        let line = self.clicks_to_clear(from);
+        if within.is_some_and(|within| line.len() > within as usize) {
+            return Some(Answer::impossible());
+        }
+        let mut view = from.clone();
+        for cell in
+            from.size.cells().filter(|&cell| from.spots[cell].shown == FLAG && !self.field.mined(cell))
+        {
+            view.show(cell, self.field.under(cell));
+        }
+        Some(match Sweeper::new(view).run(&self.field, Grade::Expert, meter) {
+            Ok(_) => Answer::line(line),
+            Err(limit) => Answer::unknown(limit),
+        })
+    }
+
+    fn hint_key(&self, view: &View) -> Option<String> {
+        Some(
+            view.size
+                .cells()
+                .map(|cell| char::from(b"012345678.F*"[usize::from(view.spots[cell].shown)]))
+                .collect(),
+        )
+    }
+
+    fn draw(&self, view: &View) -> Option<String> {
+        Some(draw::text(view, |_| None))
+    }
+
+    fn picture(&self, view: &View) -> Option<Picture> {
+        Some(draw::picture(view))
+    }
+
+    fn clicks(&self, view: &View, click: Click) -> Vec<String> {
+        let tool = click.flag.then(|| draw::FLAG_TOOL.to_owned());
+        tool.into_iter().chain([view.size.name(click.cell)]).collect()
+    }
+}
