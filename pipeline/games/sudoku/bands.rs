@@ -1,11 +1,13 @@
 //! Reasoning about all nine digits and all 81 cells at once, with no branch for a cell or a unit.
 //!
+//! Loops count rather than zip: a call left in one, as a debug build leaves it, spills every lane.
 //! Masks are in octal, where three digits are a row and the lowest digit is the leftmost box.
 
-use super::grid::{ByDigit, Cells};
+use super::grid::{ByDigit, Cells, Grid};
 use super::lanes::{Job, Lanes};
 
 const BAND: u32 = 0o777_777_777;
+const PAIRS: std::ops::Range<usize> = 0..5;
 
 /// Where each digit may stand, two digits to a value. The tenth digit stands nowhere.
 #[derive(Clone, Copy)]
@@ -113,6 +115,14 @@ fn pair_columns_with_boxes<L: Lanes>(places: L) -> L {
     places & fill_band((next & last.next_band() | last & next.next_band()).next_band())
 }
 
+/// The places that are a digit's only one in their box, and those that are in their row or column.
+#[inline(always)]
+fn hidden_singles<L: Lanes>(places: L) -> [L; 2] {
+    let tally = Tally::down_band(places);
+    let in_crowded_lines = rows_with_several(places) & fill_band(tally.columns().twice);
+    [places.without(fill_band(tally.boxes().twice)), places.without(in_crowded_lines)]
+}
+
 #[inline(always)]
 fn pack<L: Lanes>(first: Cells, second: Cells) -> L {
     let band = |cells: Cells, band: u32| (cells >> (27 * band)) as u32 & BAND;
@@ -144,19 +154,18 @@ impl<L: Lanes> Bands<L> {
 
     #[inline(always)]
     pub(super) fn places(&self) -> ByDigit {
-        let mut places = [0; 9];
-        for (digits, &pair) in places.chunks_mut(2).zip(&self.0) {
-            digits.copy_from_slice(&unpack(pair)[..digits.len()]);
-        }
-        places
+        let [ab, cd, ef, gh, i] = self.0;
+        let [[a, b], [c, d], [e, f], [g, h], [i, _]] =
+            [unpack(ab), unpack(cd), unpack(ef), unpack(gh), unpack(i)];
+        [a, b, c, d, e, f, g, h, i]
     }
 
     /// Gives each of these cells to the digit that claims it, and tallies the claims.
     #[inline(always)]
     fn award(&mut self, claims: &[L; 5]) -> Tally<L> {
         let claimed = Tally::across(claims);
-        for (places, &own) in self.0.iter_mut().zip(claims) {
-            *places = places.without(claimed.once) | own;
+        for pair in PAIRS {
+            self.0[pair] = self.0[pair].without(claimed.once) | claims[pair];
         }
         claimed
     }
@@ -171,11 +180,12 @@ impl<L: Lanes> Bands<L> {
         loop {
             let decided = all.without(undecided);
             let mut claims = self.0;
-            for (places, claim) in self.0.iter_mut().zip(&mut claims) {
+            for pair in PAIRS {
+                let places = &mut self.0[pair];
                 let kept = places.without(rows_with(*places & decided) & undecided);
                 *places = pair_columns_with_boxes(pair_rows_with_boxes(kept));
                 // An empty row can hide a claim here but never invent one, and fails next round.
-                *claim = places.without(rows_with_several(*places));
+                claims[pair] = places.without(rows_with_several(*places));
             }
             let claimed = self.award(&claims);
             let left = Tally::across(&self.0);
@@ -195,6 +205,27 @@ impl<L: Lanes> Bands<L> {
     }
 }
 
+/// Finds the empty cells that hold a hidden single in a box, one in a line, and a naked single.
+pub(super) struct OpenSingles<'a>(pub(super) &'a Grid);
+
+impl Job for OpenSingles<'_> {
+    type Output = [Cells; 3];
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> [Cells; 3] {
+        let bands = Bands::<L>::new(&self.0.places);
+        let (mut in_boxes, mut in_lines) = (L::bands(0), L::bands(0));
+        for pair in PAIRS {
+            let [in_box, in_line] = hidden_singles(bands.0[pair]);
+            (in_boxes, in_lines) = (in_boxes | in_box, in_lines | in_line);
+        }
+        let marks = Tally::across(&bands.0);
+        let [[a, b], [c, d], [naked, _]] =
+            [unpack(in_boxes), unpack(in_lines), unpack(marks.once.without(marks.twice))];
+        [(a | b) & self.0.empty, (c | d) & self.0.empty, naked & self.0.empty]
+    }
+}
+
 /// Places singles and nothing else until there are none, on a grid that has a solution. It gives
 /// the places that are left, and the cells that are still empty.
 pub(super) struct Singles<'a>(pub(super) &'a ByDigit);
@@ -208,15 +239,14 @@ impl Job for Singles<'_> {
         let mut empty = Tally::across(&bands.0).twice;
         while !empty.is_zero() {
             let mut claims = bands.0;
-            for (places, claim) in bands.0.iter_mut().zip(&mut claims) {
+            for pair in PAIRS {
+                let places = &mut bands.0[pair];
                 let placed = places.without(empty);
                 let taken = Tally::down_band(placed);
                 let seen = rows_with(placed) | fill_band(taken.columns().once | taken.boxes().once);
                 *places = places.without(seen & empty);
-                let left = Tally::down_band(*places);
-                let crowded =
-                    rows_with_several(*places) & fill_band(left.columns().twice & left.boxes().twice);
-                *claim = places.without(crowded);
+                let [in_box, in_line] = hidden_singles(*places);
+                claims[pair] = in_box | in_line;
             }
             bands.award(&claims);
             let left = Tally::across(&bands.0).twice;

@@ -4,12 +4,12 @@
 //! easiest kind of single that is open, choosing among those at random. With none, it uses the
 //! easiest pattern; with none of those, it guesses right at a cell with fewest marks.
 
-use super::grid::{ByDigit, Cells, Grid, digits_at, each, lowest, overlaps};
+use super::grid::{ByDigit, Grid, digits_at, each, lowest, overlaps};
 use super::techniques::{Grade, Pattern, Single};
 use crate::game::{Metrics, Rng};
 
 /// The orders of play that each figure is averaged over.
-const PLAYS: u32 = 8;
+const PLAYS: u32 = 16;
 
 /// The placings that count as early. Late in any puzzle, nearly every cell is a single.
 const EARLY: u32 = 25;
@@ -77,7 +77,7 @@ struct Stall {
 impl Stall {
     fn work_out(before: Grid) -> Self {
         let mut stall = Self { before, after: before, steps: 0 };
-        while singles(&stall.after) == [0; 3]
+        while Single::open(&stall.after) == [0; 3]
             && let Some((_, finding)) = Pattern::easiest(&stall.after, Grade::Expert)
         {
             stall.after.strike(&finding.strikes);
@@ -87,15 +87,10 @@ impl Stall {
     }
 }
 
-/// The cells that each kind of single fills.
-fn singles(grid: &Grid) -> [Cells; 3] {
-    Single::ALL.map(|single| single.find(grid).into_iter().fold(0, |all, cells| all | cells))
-}
-
 impl Totals {
     fn play(&mut self, mut grid: Grid, solution: &ByDigit, stalls: &mut Vec<Stall>, rng: &mut Rng) {
         for placed in 0..grid.empty.count_ones() {
-            let mut open = singles(&grid);
+            let mut open = Single::open(&grid);
             let count = (open[0] | open[1] | open[2]).count_ones();
             self.hunt += 1.0 / f64::from(1 + count);
             if placed < EARLY {
@@ -113,7 +108,7 @@ impl Totals {
                 self.stalls += 1;
                 self.pattern_steps += stall.steps;
                 grid = stall.after;
-                open = singles(&grid);
+                open = Single::open(&grid);
             }
             let choices = open.into_iter().find(|&cells| cells != 0).unwrap_or_else(|| {
                 self.guesses += 1;

@@ -130,7 +130,8 @@ impl Grid {
     /// These digits, with every pencil mark that they leave.
     pub(super) fn new(digits: &ByDigit) -> Self {
         let empty = ALL & !overlaps(digits)[0];
-        let places = digits.map(|cells| each(cells).fold(empty, |free, cell| free & !PEERS[cell]) | cells);
+        let mut places = digits.map(|cells| cells | empty);
+        for_each_written(digits, ALL, |cell, digit| places[digit] &= !(PEERS[cell] & empty));
         Self { places, empty }
     }
 
@@ -166,11 +167,27 @@ pub(super) fn digits_at(sets: &ByDigit, cell: usize) -> u16 {
     sets.iter().rev().fold(0, |digits, &cells| digits << 1 | u16::from(cells & bit != 0))
 }
 
+/// Visits, in reading order, each of these cells that has a digit, with that digit. No cell has two.
+#[inline]
+pub(super) fn for_each_written(digits: &ByDigit, cells: Cells, mut visit: impl FnMut(usize, usize)) {
+    // One loop over the digits' binary places beats nine loops whose lengths cannot be predicted.
+    let &[a, b, c, d, e, f, g, h, i] = digits;
+    let planes = [b | d | f | h, c | d | g | h, e | f | g | h, i];
+    let cells = cells & (a | planes[0] | planes[1] | planes[2] | planes[3]);
+    for half in [0, 64] {
+        let mut rest = (cells >> half) as u64;
+        while rest != 0 {
+            let at = rest.trailing_zeros();
+            let bit = |plane: usize| ((planes[plane] >> half) as u64 >> at & 1) << plane;
+            visit((half + at) as usize, (bit(0) | bit(1) | bit(2) | bit(3)) as usize);
+            rest &= rest - 1;
+        }
+    }
+}
+
 /// The 81 characters of a level's `grid`.
 pub(super) fn line_of(digits: &ByDigit) -> String {
     let mut line = ['.'; 81];
-    for (digit, &cells) in digits.iter().enumerate() {
-        each(cells).for_each(|cell| line[cell] = numeral(digit));
-    }
+    for_each_written(digits, ALL, |cell, digit| line[cell] = numeral(digit));
     line.into_iter().collect()
 }

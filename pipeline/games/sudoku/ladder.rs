@@ -41,7 +41,7 @@ impl Logic for Puzzle {
 
     fn open(&self, technique: usize, grid: &Grid) -> Option<u32> {
         Some(match Single::ALL.get(technique) {
-            Some(single) => overlaps(&single.find(grid))[0].count_ones(),
+            Some(_) => Single::open(grid)[technique].count_ones(),
             None => Pattern::ALL[technique - Single::ALL.len()].count(grid),
         })
     }
@@ -65,16 +65,19 @@ impl Logic for Puzzle {
 }
 
 fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
-    let (digit, cells) = single.find(grid).into_iter().enumerate().find(|&(_, cells)| cells != 0)?;
-    let cell = lowest(cells);
-    let alone_in = |unit: Unit| grid.marks(digit) & unit.cells() == 1 << cell;
-    let last_place = |unit: Unit| format!("{unit} has one place left for {}", a(digit));
-    let reason = match single {
-        Single::InBox => last_place(Unit::box_of(cell)),
-        Single::InLine if alone_in(Unit::row_of(cell)) => last_place(Unit::row_of(cell)),
-        Single::InLine => last_place(Unit::column_of(cell)),
-        Single::Naked => format!("{} can only be {}", cell_name(cell), a(digit)),
+    let cell = each(Single::open(grid)[single as usize]).next()?;
+    let mut digits = each(digits_at(&grid.places, cell));
+    let last_place = |unit: Unit| {
+        let digit = digits.clone().find(|&digit| grid.marks(digit) & unit.cells() == 1 << cell)?;
+        Some((digit, format!("{unit} has one place left for {}", a(digit))))
     };
+    let (digit, reason) = match single {
+        Single::InBox => last_place(Unit::box_of(cell)),
+        Single::InLine => last_place(Unit::row_of(cell)).or_else(|| last_place(Unit::column_of(cell))),
+        Single::Naked => {
+            digits.next().map(|digit| (digit, format!("{} can only be {}", cell_name(cell), a(digit))))
+        }
+    }?;
     Some(Deduction::new(vec![Move::place(cell, digit)], reason))
 }
 
@@ -98,7 +101,7 @@ fn explain(why: Why, grid: &Grid) -> String {
         }
         Why::Hidden { unit, cells, digits } => {
             format!(
-                "in {unit}, {} fit only in {}, so nothing else goes there",
+                "{unit} has room for {} only in {}, so nothing else goes there",
                 numerals(digits, "and"),
                 names(cells)
             )

@@ -42,10 +42,8 @@ pub(super) fn fastest<J: Job>(job: J) -> J::Output {
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("popcnt")
     {
-        // SAFETY: the processor has all that each function enables.
-        return unsafe {
-            if is_x86_feature_detected!("avx512vl") { avx2::run_fused(job) } else { avx2::run(job) }
-        };
+        // SAFETY: the processor has all that `run` enables.
+        return unsafe { avx2::run(job) };
     }
     job.run::<Portable>()
 }
@@ -102,19 +100,13 @@ mod avx2 {
 
     use super::{BitAnd, BitOr, Job, Lanes};
 
-    /// The same code with twice the registers, and one instruction for any logic on three values.
-    #[target_feature(enable = "avx2,bmi1,popcnt,avx512vl")]
-    pub(super) fn run_fused<J: Job>(job: J) -> J::Output {
-        job.run::<Avx2>()
-    }
-
     #[target_feature(enable = "avx2,bmi1,popcnt")]
     pub(super) fn run<J: Job>(job: J) -> J::Output {
         job.run::<Avx2>()
     }
 
-    // SAFETY, for every block below: this type is private and only those two name it, so its
-    // methods run only where there is AVX2. Any bits are a valid `__m256i` and a valid `[u32; 8]`.
+    // SAFETY, for every block below: this type is private and only `run` names it, so its methods
+    // run only where there is AVX2. Any bits are a valid `__m256i` and a valid `[u32; 8]`.
     #[derive(Clone, Copy)]
     struct Avx2(__m256i);
 

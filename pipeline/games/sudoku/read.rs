@@ -7,7 +7,8 @@ use crate::game::Invalid;
 /// The givens of a level's `grid`.
 pub(super) fn givens(grid: &str) -> Result<ByDigit, Invalid> {
     let refuse = |cause| Err(Invalid::at("grid", cause));
-    if grid.len() != 81 || !grid.bytes().all(|sign| matches!(sign, b'.' | b'0'..=b'9')) {
+    let is_cell = |sign: u8| sign.is_ascii_digit() | (sign == b'.');
+    if grid.len() != 81 || grid.bytes().fold(false, |stray, sign| stray | !is_cell(sign)) {
         return match grid.chars().take(81).enumerate().find(|(_, sign)| !matches!(sign, '.' | '0'..='9')) {
             Some((cell, sign)) => refuse(format!(
                 "`grid` has {sign:?} in {}; write 1 to 9, or . or 0 for an empty cell",

@@ -3,7 +3,9 @@
 use std::sync::OnceLock;
 
 use super::draw;
-use super::grid::{ByDigit, Grid, PEERS, Unit, cell_name, digits_at, each, line_of, lowest, numeral};
+use super::grid::{
+    ByDigit, Grid, PEERS, Unit, cell_name, digits_at, each, for_each_written, line_of, lowest, numeral,
+};
 use super::ladder::{a, list};
 use super::solver::Search;
 use crate::game::{Answer, Key, Limits, Meter, Picture, Rules};
@@ -23,6 +25,7 @@ pub(crate) struct Move {
 }
 
 impl Move {
+    #[inline]
     pub(super) fn place(cell: usize, digit: usize) -> Self {
         Self { cell: cell as u8, digit: digit as u8, strikes: false }
     }
@@ -166,9 +169,7 @@ impl Rules for Puzzle {
             );
         };
         let mut line = Vec::with_capacity(empty as usize);
-        for (digit, cells) in first.into_iter().enumerate() {
-            line.extend(each(cells & from.empty).map(|cell| Move::place(cell, digit)));
-        }
+        for_each_written(&first, from.empty, |cell, digit| line.push(Move::place(cell, digit)));
         let answer = Answer::shortest(line);
         Some(match (found.second, found.limit) {
             (Some(second), _) => answer.unique(false).note(difference(&first, &second)),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::bands::Singles;
+use super::bands::{OpenSingles, Singles};
 use super::grid::{ByDigit, Cells, Grid, PEERS, Unit, digits_at, each, lowest, overlaps};
 use super::lanes::fastest;
 
@@ -61,37 +61,12 @@ pub(super) struct Finding {
     pub(super) strikes: ByDigit,
 }
 
-/// The first cell of each row, and of each band.
-const ROWS: Cells = 0o001_001_001_001_001_001_001_001_001;
-const BANDS: Cells = 1 | 1 << 27 | 1 << 54;
-
-/// Folds three neighbours, `step` cells apart, into the first: seen once or more, and twice or more.
-fn fold([once, twice]: [Cells; 2], step: u32) -> [Cells; 2] {
-    let (b, c) = (once >> step, once >> (2 * step));
-    [once | b | c, twice | twice >> step | twice >> (2 * step) | once & b | c & (once | b)]
-}
-
 impl Single {
     pub(super) const ALL: [Self; 3] = [Self::InBox, Self::InLine, Self::Naked];
 
-    /// For each digit, the cells that this kind of single gives it.
-    pub(super) fn find(self, grid: &Grid) -> ByDigit {
-        let marks = grid.all_marks();
-        match self {
-            Self::InBox => marks.map(|cells| {
-                let crowded = fold(fold([cells, 0], 9), 1)[1] & (BANDS * 0o111);
-                cells & !crowded.wrapping_mul(0o007_007_007)
-            }),
-            Self::InLine => marks.map(|cells| {
-                let rows = fold(fold([cells, 0], 1), 3)[1] & ROWS;
-                let columns = fold(fold([cells, 0], 9), 27)[1] & 0o777;
-                cells & !(rows.wrapping_mul(0o777) & columns.wrapping_mul(ROWS))
-            }),
-            Self::Naked => {
-                let several = overlaps(&marks)[1];
-                marks.map(|cells| cells & !several)
-            }
-        }
+    /// The cells that each kind fills.
+    pub(super) fn open(grid: &Grid) -> [Cells; 3] {
+        fastest(OpenSingles(grid))
     }
 }
 

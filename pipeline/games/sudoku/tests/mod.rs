@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::bands::Singles;
+use super::bands::{OpenSingles, Singles};
 use super::generate::{Symmetry, full_grid};
 use super::grid::{ALL, ByDigit, Cells, Grid, digits_at, each, line_of};
 use super::lanes::{Job, Portable, fastest};
@@ -109,6 +109,8 @@ fn portable_lanes_give_the_same_bits() {
         assert_eq!(portable, Search { places: &places, both: true, meter: &mut other }.solutions());
         assert_eq!(one.states(), other.states());
         assert_eq!(Singles(&places).run::<Portable>(), fastest(Singles(&places)));
+        let grid = Grid::new(&sample(clues, &mut rng));
+        assert_eq!(OpenSingles(&grid).run::<Portable>(), Single::open(&grid));
     }
 }
 
@@ -151,7 +153,8 @@ fn the_rarest_patterns_are_found_where_they_are_planted() {
     };
     let naked = "r1c1, r1c2, r1c3 and r1c4 must hold 1, 2, 3 and 4 between them, so the rest of row 1 cannot";
     assert_eq!(explained(9, &|cell, digit| cell < 4 && digit >= 4), (20, naked.to_owned()));
-    let hidden = "in row 1, 1, 2, 3 and 4 fit only in r1c1, r1c2, r1c3 and r1c4, so nothing else goes there";
+    let hidden =
+        "row 1 has room for 1, 2, 3 and 4 only in r1c1, r1c2, r1c3 and r1c4, so nothing else goes there";
     assert_eq!(explained(10, &|cell, digit| (4..9).contains(&cell) && digit < 4), (20, hidden.to_owned()));
     let fish = "the 1s of rows 2, 4, 6 and 8 must be in columns 2, 4, 6 and 8, so the rest of those columns \
                 have none (jellyfish)";
