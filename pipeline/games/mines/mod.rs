@@ -79,7 +79,7 @@ impl Game for Mines {
             .metric("cells", "width times height")
             .metric("density", "the share of cells that are mines")
             .metric("opening", "the share of safe cells that the first click opens")
-            .metric("clicks", "the fewest clicks that clear the board, the first included (its 3BV)")
+            .metric("clicks", "the fewest clicks that clear the board, the first included")
     }
 
     fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {

@@ -167,6 +167,14 @@ impl Drawing {
         self.lines[row] >> column & 1 == 1
     }
 
+    /// The lengths of the runs across and down that this cell would be in if it were filled.
+    pub(super) fn runs_through(&self, (row, column): Cell) -> [u32; 2] {
+        [(row, column), (self.clues.size.height + column, row)].map(|(line, place)| {
+            let cells = self.lines[line] | 1 << place;
+            (cells >> place).trailing_ones() + (cells << (127 - place)).leading_ones() - 1
+        })
+    }
+
     pub(super) fn flip(&mut self, (row, column): Cell) {
         for (line, place) in [(row, column), (self.clues.size.height + column, row)] {
             self.lines[line] ^= 1 << place;

@@ -1,5 +1,7 @@
 //! Mending a picture that needs a guess, with as few pixel edits as can be found.
 
+use std::cmp::Reverse;
+
 use super::draw;
 use super::grid::{Cell, Drawing, Grid};
 use super::rules::{Puzzle, list};
@@ -30,7 +32,7 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
     let orders: Vec<_> = [("fill", fill, '+'), ("erase", erase, '-')]
         .iter()
         .filter(|(_, cells, _)| !cells.is_empty())
-        .map(|(verb, cells, sign)| format!("{verb} ({sign}) {}", list(cells, usize::MAX)))
+        .map(|(verb, cells, sign)| format!("{verb} ({sign}) {}", list(cells, 100)))
         .collect();
     if !orders.is_empty() {
         let count = if edits.len() == 1 { "1 pixel".to_owned() } else { format!("{} pixels", edits.len()) };
@@ -84,7 +86,17 @@ impl Editor {
         undecided
     }
 
-    /// Flips whichever undecided pixel helps most, for as long as one helps.
+    /// The undecided blanks, those first that would make the longest runs if they were filled.
+    fn blanks(&self, stuck: &Grid) -> Vec<Cell> {
+        let mut blanks: Vec<_> = stuck.open_cells().filter(|&cell| !self.picture.filled(cell)).collect();
+        blanks.sort_by_cached_key(|&cell| {
+            Reverse(self.picture.runs_through(cell).map(|run| run * run).iter().sum::<u32>())
+        });
+        blanks
+    }
+
+    /// Flips whichever undecided pixel helps most, until the picture is mended or the effort spent.
+    /// Where none helps at once, a longer run is the likeliest to help later.
     fn descend(&mut self) {
         let stop = self.work + 2 * EFFORT;
         while self.work < stop {
@@ -95,7 +107,10 @@ impl Editor {
             let stride = stuck.undecided / (trials as usize).max(4) + 1;
             match stuck.open_cells().step_by(stride).map(|cell| (self.undecided_with(cell), cell)).min() {
                 Some((undecided, cell)) if undecided < stuck.undecided => self.picture.flip(cell),
-                _ => return,
+                _ => match self.blanks(&stuck).first() {
+                    Some(&cell) => self.picture.flip(cell),
+                    None => return,
+                },
             }
         }
     }
@@ -107,15 +122,14 @@ impl Editor {
         let patient_until = self.work + EFFORT / 2;
         loop {
             let stuck = self.solve();
-            let blanks: Vec<_> = stuck.open_cells().filter(|&cell| !self.picture.filled(cell)).collect();
+            let blanks = self.blanks(&stuck);
             if blanks.is_empty() {
                 return;
             }
             if self.work > patient_until {
                 batch += batch / 4 + 1;
             }
-            let stride = blanks.len().div_ceil(batch);
-            blanks.into_iter().skip(stride / 2).step_by(stride).for_each(|cell| self.picture.flip(cell));
+            blanks.into_iter().take(batch).for_each(|cell| self.picture.flip(cell));
         }
     }
 
