@@ -59,6 +59,13 @@ pub trait Rules {
         None
     }
 
+    /// A number that states share when they differ only in detail, such as the same pieces in other
+    /// places. A beam keeps the best state of each outline before any second best, so that it does
+    /// not fill up with variants of one idea. It only orders searches, so it may be a hash.
+    fn outline(&self, _state: &Self::State) -> Option<u64> {
+        None
+    }
+
     /// Whether a search for the shortest win may skip this move, because some shortest win from
     /// `state` starts with a move that is not redundant. Proofs, counts and bots ignore this.
     fn redundant(&self, _state: &Self::State, _mv: Self::Move) -> bool {

@@ -70,23 +70,37 @@ impl Beam {
                 }
             }
 
-            // Only the best few need sorting, unless many of them turn out to have been seen.
             let mut steps = Vec::new();
-            let mut rest = &mut children[..];
-            while steps.len() < self.width && !rest.is_empty() {
-                let take = rest.len().min(self.width.saturating_mul(3));
+            let mut keep = |child: State<S>, step| {
+                if seen.insert(key_of(rules, &child, &mut key)).1 {
+                    next.push(child);
+                    steps.push(step);
+                }
+                steps.len() == self.width
+            };
+            let (mut outlines, mut variants) = (Outlines::default(), Vec::new());
+            let (mut rest, mut full) = (&mut children[..], false);
+            // Only the best few need sorting, unless many of them turn out to have been seen.
+            while !full && !rest.is_empty() {
+                let take = rest.len().min(self.width.saturating_mul(3).max(variants.len()));
                 rest.select_nth_unstable_by_key(take - 1, |child| (child.0, child.1));
                 let best;
                 (best, rest) = rest.split_at_mut(take);
                 best.sort_unstable_by_key(|child| (child.0, child.1));
-                for &mut (_, _, parent, mv) in best {
+                full = best.iter().any(|&(_, _, parent, mv)| {
                     let child = rules.play(&layer[parent as usize], mv);
-                    if seen.insert(key_of(rules, &child, &mut key)).1 {
-                        next.push(child);
-                        steps.push((parent, mv));
-                        if steps.len() == self.width {
-                            break;
-                        }
+                    match rules.outline(&child).filter(|_| self.prune).map_or(0, |id| outlines.count(id)) {
+                        0 => return keep(child, (parent, mv)),
+                        better => variants.push((better, parent, mv)),
+                    }
+                    false
+                });
+            }
+            if !full {
+                variants.sort_by_key(|variant| variant.0);
+                for (_, parent, mv) in variants {
+                    if keep(rules.play(&layer[parent as usize], mv), (parent, mv)) {
+                        break;
                     }
                 }
             }
@@ -95,6 +109,23 @@ impl Beam {
             std::mem::swap(&mut layer, &mut next);
         }
         Ok(None)
+    }
+}
+
+/// How often each [`Rules::outline`] has turned up at one depth.
+#[derive(Default)]
+struct Outlines {
+    known: Store,
+    counts: Vec<u32>,
+}
+
+impl Outlines {
+    /// Counts an outline, and returns how often it came before.
+    fn count(&mut self, outline: u64) -> u32 {
+        let id = self.known.insert(&[outline]).0 as usize;
+        self.counts.resize(self.known.len(), 0);
+        self.counts[id] += 1;
+        self.counts[id] - 1
     }
 }
 
