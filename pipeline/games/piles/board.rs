@@ -48,15 +48,18 @@ impl Board {
         members(cells).fold(0, |all, cell| all | self.neighbors[cell])
     }
 
-    /// `seeds`, and the cells of `within` that they are joined to.
+    /// The connected parts of a set of cells.
     #[inline]
-    pub(super) fn spread(&self, seeds: u64, within: u64) -> u64 {
-        let (mut reached, mut edge) = (seeds, seeds);
-        while edge != 0 {
-            edge = self.around(edge) & within & !reached;
-            reached |= edge;
-        }
-        reached
+    pub(super) fn patches(&self, mut cells: u64) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(move || {
+            let (before, mut edge) = (cells, cells & cells.wrapping_neg());
+            cells &= !edge;
+            while edge != 0 && cells != 0 {
+                let beside = self.neighbors[edge.trailing_zeros() as usize % MOST_CELLS] & cells;
+                (edge, cells) = (edge & (edge - 1) | beside, cells & !beside);
+            }
+            (before != 0).then_some(before & !cells)
+        })
     }
 }
 

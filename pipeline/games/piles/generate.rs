@@ -118,7 +118,7 @@ impl Params {
         rng.shuffle(&mut places);
         let mut open = places.split_off(self.blocked);
         open.sort_unstable();
-        Some(Board::new(self.rows, self.cols, open)).filter(|board| board.spread(1, board.all) == board.all)
+        Some(Board::new(self.rows, self.cols, open)).filter(|board| board.patches(board.all).count() == 1)
     }
 
     fn pile(&self, rng: &mut Rng) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, MOST_CELLS, MOST_SIDE, members};
-use super::bound::tally;
+use super::bound::Tiles;
 use super::pile::{NO_PILE, Pile, Shapes};
 use super::rules::Table;
 use crate::game::Invalid;
@@ -50,7 +50,7 @@ impl Level {
             self.read_pile(tiles, &mut shapes).map_err(refuse)
         });
         let feed: Vec<_> = feed.collect::<Result<_, _>>()?;
-        let tallies = feed.iter().map(|&pile| tally(&shapes, [pile])).collect();
+        let tallies = feed.iter().map(|&pile| Tiles::of(&shapes, pile)).collect();
         let Self { hand, clear, target, .. } = *self;
         Ok(Table { board, shapes, first, feed, tallies, hand, clear, target })
     }

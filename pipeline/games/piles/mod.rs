@@ -6,6 +6,7 @@ mod draw;
 mod generate;
 mod level;
 mod pile;
+mod progress;
 mod rules;
 #[cfg(test)]
 mod tests;

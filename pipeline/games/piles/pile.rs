@@ -72,6 +72,12 @@ impl Shapes {
 }
 
 impl Run {
+    /// The colour as a place in a table of 32.
+    #[inline]
+    pub(super) fn color(self) -> usize {
+        usize::from(self.color % 32)
+    }
+
     pub(super) fn letter(self) -> char {
         char::from(b'a' - 1 + self.color)
     }

@@ -1,10 +1,10 @@
 //! The rules of piles.
 
 use super::board::{Board, MOST_CELLS, members};
-use super::bound::Tally;
-use super::draw;
+use super::bound::{Survey, Tiles};
 use super::pile::{NO_PILE, Pile, Shapes};
-use crate::game::{Key, Picture, Rng, Rules};
+use super::{draw, progress};
+use crate::game::{Key, LOST, Picture, Rng, Rules, scramble};
 
 /// The rules for one level.
 pub(crate) struct Table {
@@ -14,7 +14,7 @@ pub(crate) struct Table {
     pub(super) first: [Pile; MOST_CELLS],
     pub(super) feed: Vec<Pile>,
     /// The tiles in each pile of the feed.
-    pub(super) tallies: Vec<Tally>,
+    pub(super) tallies: Vec<Tiles>,
     pub(super) hand: usize,
     pub(super) clear: u32,
     pub(super) target: u32,
@@ -172,12 +172,22 @@ impl Rules for Table {
 
     #[inline]
     fn lower_bound(&self, state: &State) -> Option<u32> {
-        Some(self.fewest_moves(state))
+        if self.won(state) {
+            return Some(0);
+        }
+        Some(Survey::new(self, state).soonest().map_or(LOST, |win| win.moves))
     }
 
     #[inline]
     fn progress(&self, state: &State) -> Option<i64> {
-        Some(self.promise(state))
+        Some(progress::of(self, state))
+    }
+
+    /// Which piles are on the board and in the hand, wherever they lie.
+    #[inline]
+    fn outline(&self, state: &State) -> Option<u64> {
+        let piles = members(state.occupied).map(|cell| u64::from(scramble(state.cells[cell].into())));
+        Some(piles.sum::<u64>() << 3 | u64::from(state.held))
     }
 
     /// Of equal piles in a hand, the first will do.

@@ -177,7 +177,10 @@ fn generated_levels_are_valid_and_connected() {
     params.check().unwrap();
     for seed in 0..50 {
         let table = params.generate(&mut Rng::new(seed)).unwrap().table().unwrap();
-        assert_eq!((table.board.spread(1, table.board.all), table.feed.len()), ((1 << 13) - 1, 18));
+        assert_eq!(
+            (table.board.patches(table.board.all).next().unwrap(), table.feed.len()),
+            ((1 << 13) - 1, 18)
+        );
         assert_eq!(table.start().occupied.count_ones(), 8);
     }
 }
