@@ -1,7 +1,10 @@
 //! Turns a difficulty curve into puzzle levels that are proved winnable.
 
 mod bots;
+mod catalogue;
+mod curve;
 mod driver;
 pub mod game;
 mod games;
+mod input;
 mod search;

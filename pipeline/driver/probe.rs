@@ -115,3 +115,8 @@ pub(crate) fn metrics_of(about: &About) -> Vec<Metric> {
     }
     metrics
 }
+
+/// Whether a metric runs from 0 to 1.
+pub(crate) fn is_share(metric: &str) -> bool {
+    metric.starts_with("pass_rate") || matches!(metric, "decision_width" | "dumb_wins")
+}

@@ -1,0 +1,151 @@
+//! The stored formats: `catalogue.json` and the lock file beside a curve.
+
+pub(crate) mod lock;
+pub(crate) mod write;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::game::Metrics;
+use crate::input::{self, Document, Problem, json};
+use crate::search::hints::Hints;
+
+/// The newest format of catalogues and lock files.
+pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) const FILE: &str = "catalogue.json";
+
+/// The largest catalogue or lock file, in megabytes.
+const MOST_MB: u64 = 2048;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Catalogue {
+    pub(crate) format: u32,
+    pub(crate) game: String,
+    pub(crate) digests: Digests,
+    pub(crate) stages: Vec<Summary>,
+    /// In playing order.
+    pub(crate) levels: Vec<Entry>,
+}
+
+/// What `verify` compares, so that it need not regenerate.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Digests {
+    /// What the curve said.
+    pub(crate) curve: String,
+    /// The level files and the user's templates that it named.
+    pub(crate) sources: String,
+    /// This catalogue's game, stages and levels.
+    pub(crate) levels: String,
+    /// Each emitted file's text.
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+/// What became of a stage's candidates.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Summary {
+    pub(crate) name: String,
+    pub(crate) sampled: u32,
+    pub(crate) kept: u32,
+    pub(crate) rejected: BTreeMap<String, u32>,
+}
+
+/// One level. It says where it came from: `seed` and `params`, or `file` and `line`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    pub(crate) number: u32,
+    pub(crate) stage: String,
+    /// The day of a daily level, as YYYY-MM-DD.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) date: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) seed: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) params: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) line: Option<usize>,
+    pub(crate) level: Value,
+    pub(crate) solution: Vec<String>,
+    pub(crate) metrics: Metrics,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hints: Option<Hints>,
+}
+
+impl Entry {
+    pub(crate) fn budget(&self) -> Option<u32> {
+        self.metrics.get("budget").map(|budget| budget as u32)
+    }
+}
+
+impl Catalogue {
+    /// Reads the catalogue in a folder.
+    pub(crate) fn read(dir: &Path) -> Result<Self, Problem> {
+        let path = dir.join(FILE);
+        if !path.exists() {
+            return Err(Problem::failure(format!("there is no {}; run `winnable generate` first", path.display())));
+        }
+        read_stored(&path, "catalogue").map_err(|problem| problem.of_kind(input::Kind::Failure))
+    }
+
+    /// The level of this number, or a message that says which numbers there are.
+    pub(crate) fn level(&self, number: u32) -> Result<&Entry, Problem> {
+        let none = || Problem::input(format!("there is no level {number}; the levels run from 1 to {}", self.levels.len()));
+        self.levels.iter().find(|entry| entry.number == number).ok_or_else(none)
+    }
+
+    /// The digest that [`Digests::levels`] holds. Neither layout nor the order of keys changes it.
+    pub(crate) fn digest(&self) -> String {
+        let sorted = |value: Result<Value, _>| {
+            let mut value: Value = value.expect("a catalogue is plain data");
+            value.sort_all_objects();
+            input::digest(value.to_string())
+        };
+        let head = sorted(serde_json::to_value((&self.game, &self.stages)));
+        input::digest(self.levels.iter().fold(head, |all, entry| all + &sorted(serde_json::to_value(entry))))
+    }
+
+    /// The file's text: a line for each stage and each level, so that a diff shows which changed.
+    pub(crate) fn text(&self) -> String {
+        let Self { format, game, digests, stages, levels } = self;
+        let (game, digests, stages, levels) = (line(game), line(digests), lines(stages), lines(levels));
+        format!("{{\n  \"format\": {format},\n  \"game\": {game},\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n")
+    }
+}
+
+fn line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a catalogue is plain data")
+}
+
+fn lines<T: Serialize>(items: &[T]) -> String {
+    if items.is_empty() {
+        return "[]".to_owned();
+    }
+    format!("[\n    {}\n  ]", items.iter().map(line).collect::<Vec<_>>().join(",\n    "))
+}
+
+/// Reads a file of ours, refusing a newer format by name before anything else can go wrong with it.
+fn read_stored<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Problem> {
+    #[derive(Deserialize)]
+    struct Head {
+        format: u64,
+    }
+    let document = Document::read(path, MOST_MB)?;
+    let place = |error| json::problem(&document, 0, &error);
+    match serde_json::from_str::<Head>(&document.text).map_err(place)?.format {
+        format if (1..=u64::from(FORMAT)).contains(&format) => serde_json::from_str(&document.text).map_err(place),
+        format => Err(Problem::input(format!(
+            "{} is a {what} of format {format}, and this winnable reads up to format {FORMAT}; upgrade it",
+            document.name
+        ))),
+    }
+}

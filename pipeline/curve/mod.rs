@@ -1,0 +1,244 @@
+//! A difficulty curve: its TOML, read and checked.
+
+mod node;
+mod plan;
+mod ramp;
+mod read;
+pub(crate) mod schema;
+mod stage;
+
+pub(crate) use read::{Launch, Wanted};
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::bots::imperfect::Bot;
+use crate::driver::AnyGame;
+use crate::game::Rejection;
+use crate::input::Document;
+use crate::input::levels::Record;
+use crate::search::solve::BEAM_WIDTH;
+
+/// The newest curve format. A curve that states none is of format 1.
+pub(crate) const FORMAT: u32 = 1;
+
+pub(crate) const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+pub(crate) struct Curve {
+    pub(crate) path: PathBuf,
+    pub(crate) document: Document,
+    pub(crate) game: Arc<dyn AnyGame>,
+    /// A digest of the engine's command and source files, if the curve lists them.
+    pub(crate) engine_digest: Option<String>,
+    pub(crate) seed: u32,
+    pub(crate) output: Output,
+    pub(crate) stages: Vec<Stage>,
+    /// The stage of each level, in playing order.
+    pub(crate) plan: Vec<usize>,
+    /// How many wrong moves hint tables cover, if there are any.
+    pub(crate) hints: Option<u32>,
+    /// The stage of each weekday's daily level, Monday first; `None` if no stage samples.
+    pub(crate) daily: Option<[usize; 7]>,
+    pub(crate) model: Option<Model>,
+    /// A digest of what the file says, whatever its comments and layout.
+    pub(crate) digest: String,
+    /// The level files that its stages name, each with a digest of its text.
+    pub(crate) files: Vec<(String, String)>,
+}
+
+impl Curve {
+    /// The folder that the curve's paths start from.
+    pub(crate) fn dir(&self) -> &Path {
+        dir_of(&self.path)
+    }
+
+    pub(crate) fn stage(&self, name: &str) -> Option<&Stage> {
+        self.stages.iter().find(|stage| stage.name == name)
+    }
+}
+
+fn dir_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+pub(crate) struct Output {
+    pub(crate) dir: PathBuf,
+    /// Names and paths as the curve gives them, each with its place.
+    pub(crate) templates: Vec<(String, Range<usize>)>,
+    /// What the emitted code and its files are called: an identifier.
+    pub(crate) name: String,
+    /// Identifiers joined by dots.
+    pub(crate) namespace: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Stage {
+    pub(crate) name: String,
+    /// Where the curve names it.
+    pub(crate) span: Range<usize>,
+    /// How many levels it has.
+    pub(crate) keep: u32,
+    /// Its runs of levels with equal parameters; none if it takes its levels from files.
+    pub(crate) rungs: Vec<Rung>,
+    /// Its hand-made levels; none if it samples.
+    pub(crate) records: Vec<Record>,
+    pub(crate) terms: Terms,
+    pub(crate) criteria: Criteria,
+    pub(crate) weights: Vec<(String, f64)>,
+    pub(crate) order: Option<Order>,
+    /// Metrics to record for kept levels, beyond the usual ones.
+    pub(crate) measure: Vec<String>,
+    /// How many survivors are gathered for each level that is kept.
+    pub(crate) choice: u32,
+    max_samples: Option<u32>,
+    shard_samples: Option<u32>,
+}
+
+impl Stage {
+    /// The most candidates that a rung may sample.
+    pub(crate) fn max_samples(&self, rung: &Rung) -> u32 {
+        self.max_samples.unwrap_or(1000 + 100 * rung.count)
+    }
+
+    /// The candidates of a rung that shards measure between them.
+    pub(crate) fn shard_samples(&self, rung: &Rung) -> u32 {
+        self.shard_samples.unwrap_or(rung.count.saturating_mul(4 * self.choice)).min(self.max_samples(rung))
+    }
+}
+
+/// A run of a stage's levels that share their parameters.
+#[derive(Clone, Debug)]
+pub(crate) struct Rung {
+    /// The place in the stage of its first level, counted from 0.
+    pub(crate) first: u32,
+    pub(crate) count: u32,
+    pub(crate) params: Value,
+}
+
+/// Everything but the level that decides how a level measures.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Terms {
+    pub(crate) budget: Budget,
+    pub(crate) min_slack: u32,
+    pub(crate) beam_width: u32,
+    pub(crate) weak_width: u32,
+    /// States for solving one level.
+    pub(crate) max_states: u64,
+    /// States for counting its lines, and again for its decision width.
+    pub(crate) effort: u64,
+    pub(crate) max_lines: u32,
+    pub(crate) bot: Bot,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        Self {
+            budget: Budget::Level,
+            min_slack: 2,
+            beam_width: BEAM_WIDTH as u32,
+            weak_width: 3,
+            max_states: 200_000,
+            effort: 20_000,
+            max_lines: 100,
+            bot: Bot::default(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Budget {
+    /// The level's own, if it states one; otherwise calibrated.
+    Level,
+    Calibrated,
+    None,
+    Fixed(u32),
+}
+
+impl std::str::FromStr for Budget {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match (text.trim().to_lowercase().as_str(), text.trim().parse()) {
+            ("level", _) => Ok(Self::Level),
+            ("calibrated", _) => Ok(Self::Calibrated),
+            ("none", _) => Ok(Self::None),
+            (_, Ok(moves @ 1..=crate::driver::MOST_MOVES)) => Ok(Self::Fixed(moves)),
+            _ => Err(format!("a budget is a number of moves, \"calibrated\", \"level\" or \"none\", not `{text}`")),
+        }
+    }
+}
+
+/// What a level must meet.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Criteria {
+    pub(crate) allow: Vec<Rejection>,
+    pub(crate) require: Vec<Requirement>,
+    /// Whether the solution must earn the game's best rating, as one that hints teach must.
+    pub(crate) best_rating: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Requirement {
+    pub(crate) metric: String,
+    pub(crate) min: Option<f64>,
+    pub(crate) max: Option<f64>,
+}
+
+impl Requirement {
+    /// A metric that a level lacks meets no range.
+    pub(crate) fn holds(&self, value: Option<f64>) -> bool {
+        value.is_some_and(|value| self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max))
+    }
+}
+
+impl std::fmt::Display for Requirement {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) if min == max => write!(f, "{min}"),
+            (Some(min), Some(max)) => write!(f, "{min} to {max}"),
+            (Some(min), None) => write!(f, "at least {min}"),
+            (None, Some(max)) => write!(f, "at most {max}"),
+            (None, None) => f.write_str("any value"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Order {
+    pub(crate) metric: String,
+    pub(crate) descending: bool,
+}
+
+/// The metric `difficulty`: a weighted sum of others, fitted to players' results.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Model {
+    pub(crate) intercept: f64,
+    pub(crate) terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub(crate) metric: String,
+    pub(crate) weight: f64,
+    /// Whether the weight applies to ln(1 + value), negative values counting as 0.
+    pub(crate) log: bool,
+    /// The value that stands in where a level lacks the metric.
+    pub(crate) missing: Option<f64>,
+}
+
+impl Model {
+    pub(crate) const METRIC: &str = "difficulty";
+
+    /// `None` if a metric is missing and nothing stands in for it.
+    pub(crate) fn predict(&self, metrics: &crate::game::Metrics) -> Option<f64> {
+        self.terms.iter().try_fold(self.intercept, |sum, term| {
+            let value = metrics.get(&term.metric).or(term.missing)?;
+            Some(sum + term.weight * if term.log { value.max(0.0).ln_1p() } else { value })
+        })
+    }
+}

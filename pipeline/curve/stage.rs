@@ -1,0 +1,228 @@
+//! Reading one stage.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::node::{Mistake, Node};
+use super::ramp::Ramp;
+use super::read::Refused;
+use super::schema::{BOT, RANGE, keys};
+use super::{Budget, Criteria, Model, Order, Requirement, Rung, Stage, Terms};
+use crate::bots::imperfect::Bot;
+use crate::driver::native::spelling;
+use crate::driver::probe::{is_share, metrics_of};
+use crate::driver::{AnyGame, MOST_MOVES, Refusal, guard};
+use crate::game::{Rejection, suggest};
+use crate::input::levels::{self, Record};
+use crate::input::{self, Problem};
+
+/// The most levels in a curve.
+pub(super) const MOST_LEVELS: u32 = 1_000_000;
+
+/// What reading a stage needs from the rest of the curve.
+pub(super) struct Reader<'a> {
+    pub(super) game: &'a dyn AnyGame,
+    pub(super) dir: &'a Path,
+    /// The names that a stage may use as metrics.
+    pub(super) metrics: Vec<String>,
+    pub(super) hints: bool,
+    /// The level files read so far, each with a digest of its text.
+    pub(super) files: Vec<(String, String)>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(game: &'a dyn AnyGame, dir: &'a Path, hints: bool) -> Self {
+        let metrics = metrics_of(game.about()).into_iter().map(|metric| metric.name).collect();
+        Self { game, dir, metrics, hints, files: Vec::new() }
+    }
+
+    /// `node` is the stage over the curve's defaults, and `own` is the stage alone.
+    pub(super) fn stage(&mut self, node: &Node, own: &Node) -> Result<Stage, Refused> {
+        let name = own.get("name").ok_or_else(|| own.mistake("a stage needs a `name`"))?;
+        if name.text()?.trim().is_empty() {
+            return Err(name.mistake("a stage's name cannot be empty").into());
+        }
+        let count = |key, most| node.read(key, |count| count.whole(1..=most));
+        let (mut rungs, mut records) = (Vec::new(), Vec::new());
+        let keep = if let Some(files) = node.get("files") {
+            if let Some(key) = ["params", "keep"].iter().find_map(|key| own.get(key)) {
+                let message = format!("a stage with `files` keeps all of their levels and samples none, so it takes no `{}`", key.key);
+                return Err(Mistake(key.key_span.clone(), message).into());
+            }
+            records = self.records(files, node.read("top_first", Node::flag)?.unwrap_or(false))?;
+            records.len() as u32
+        } else {
+            let keep = count("keep", MOST_LEVELS)?.unwrap_or(12);
+            rungs = self.rungs(node.get("params"), name, keep)?;
+            keep
+        };
+        let most = rungs.iter().map(|rung| rung.count).max().unwrap_or(1);
+        Ok(Stage {
+            name: name.text()?.to_owned(),
+            span: name.span.clone(),
+            keep,
+            rungs,
+            records,
+            terms: self.terms(node)?,
+            criteria: Criteria {
+                allow: node.read("allow", |allow| allow.list().iter().map(waiver).collect())?.unwrap_or_default(),
+                require: node.read("require", |all| all.entries()?.iter().map(|range| self.range(range)).collect())?.unwrap_or_default(),
+                best_rating: self.hints,
+            },
+            weights: node.read("weights", |weights| self.weights(weights))?.unwrap_or_default(),
+            order: node.read("order", |order| self.order(order))?,
+            measure: node.read("measure", |all| all.list().iter().map(|name| self.metric(name.text()?, &name.span)).collect())?.unwrap_or_default(),
+            choice: count("choice", 10_000)?.unwrap_or(3),
+            max_samples: node.read("max_samples", |samples| samples.whole(most..=1_000_000_000))?,
+            shard_samples: count("shard_samples", 1_000_000_000)?,
+        })
+    }
+
+    fn records(&mut self, files: &Node, top_first: bool) -> Result<Vec<Record>, Refused> {
+        let mut records = Vec::new();
+        for file in files.list() {
+            let named = file.text()?.replace('\\', "/");
+            for named in files_at(self.dir, &named).map_err(|error| file.mistake(format!("cannot read `{named}`: {error}")))? {
+                let path = self.dir.join(&named);
+                let source = input::read(&path, levels::MOST_MB)?;
+                let found = levels::parse(self.game, &input::name_of(&path), &source, top_first)?;
+                records.extend(found.into_iter().map(|record| Record { file: named.clone(), ..record }));
+                self.files.push((named, input::digest_text(&source)));
+            }
+        }
+        if records.is_empty() { Err(files.mistake("`files` names no level file").into()) } else { Ok(records) }
+    }
+
+    fn rungs(&self, params: Option<&Node>, name: &Node, keep: u32) -> Result<Vec<Rung>, Refused> {
+        let entries = params.map_or(Ok(&[][..]), Node::entries)?;
+        let ramps = entries.iter().map(Ramp::read).collect::<Result<Vec<_>, _>>()?;
+        let mut written: Map<_, _> = entries.iter().map(|entry| (entry.key.clone(), entry.json())).collect();
+        let mut rungs: Vec<Rung> = Vec::new();
+        for place in 0..keep {
+            let mut changed = place == 0;
+            for (entry, ramp) in entries.iter().zip(&ramps) {
+                let Some(value) = ramp.as_ref().map(|ramp| ramp.at(place, keep)) else { continue };
+                changed |= written.insert(entry.key.clone(), value.clone()) != Some(value);
+            }
+            if changed {
+                let checked = guard(|| self.game.params(&Value::Object(written.clone()))).map_err(|refusal| match refusal {
+                    Refusal::Invalid(invalid) => {
+                        let key = invalid.key.as_ref().and_then(|key| params?.get(key));
+                        let span = key.map_or_else(|| params.unwrap_or(name).span.clone(), |key| key.key_span.start..key.span.end);
+                        Refused::from(Mistake(span, format!("in the params of stage {}: {invalid}", name.json())))
+                    }
+                    Refusal::Fault(fault) => Problem::failure(format!("the game's code failed on the params of stage {}: {fault}", name.json())).into(),
+                })?;
+                rungs.push(Rung { first: place, count: 0, params: checked });
+            }
+            rungs.last_mut().expect("the first level opens a rung").count += 1;
+        }
+        Ok(rungs)
+    }
+
+    fn terms(&self, node: &Node) -> Result<Terms, Mistake> {
+        let usual = Terms::default();
+        let count = |key, range, usual| Ok(node.read(key, |count| count.whole(range))?.unwrap_or(usual));
+        let budget = node.read("budget", |budget| {
+            let text = budget.text().map_or_else(|_| budget.json().to_string(), str::to_owned);
+            match text.parse().map_err(|why: String| budget.mistake(why))? {
+                Budget::Fixed(_) | Budget::Calibrated if !self.game.about().budgets => {
+                    Err(budget.mistake(format!("{} has no move budget", self.game.about().name)))
+                }
+                read => Ok(read),
+            }
+        })?;
+        Ok(Terms {
+            budget: budget.unwrap_or(usual.budget),
+            min_slack: count("min_slack", 0..=MOST_MOVES, usual.min_slack)?,
+            beam_width: count("beam_width", 1..=10_000_000, usual.beam_width)?,
+            weak_width: count("weak_width", 1..=1_000_000, usual.weak_width)?,
+            max_states: count("max_states", 1..=u32::MAX, usual.max_states as u32)?.into(),
+            effort: count("effort", 1..=u32::MAX, usual.effort as u32)?.into(),
+            max_lines: count("max_lines", 2..=1_000_000, usual.max_lines)?,
+            bot: node.read("bot", bot)?.unwrap_or(usual.bot),
+        })
+    }
+
+    fn metric(&self, name: &str, span: &std::ops::Range<usize>) -> Result<String, Mistake> {
+        let found = self.metrics.iter().find(|known| *known == name).or(self.metrics.iter().find(|known| spelling(known) == spelling(name)));
+        found.cloned().ok_or_else(|| {
+            let advice = match spelling(name).as_str() {
+                Model::METRIC => "it needs the [difficulty] table that `winnable calibrate` writes".to_owned(),
+                _ => suggest(name, &self.metrics),
+            };
+            Mistake(span.clone(), format!("unknown metric `{name}` for {}; {advice}", self.game.about().name))
+        })
+    }
+
+    fn range(&self, node: &Node) -> Result<Requirement, Mistake> {
+        let metric = self.metric(&node.key, &node.key_span)?;
+        let grades = &self.game.about().grades;
+        let bound = |bound: &Node| match bound.text() {
+            Ok(name) if metric == "grade" && !grades.is_empty() => {
+                let place = grades.iter().position(|grade| spelling(grade) == spelling(name));
+                place.map(|place| place as f64 + 1.0).ok_or_else(|| bound.mistake(format!("unknown grade `{name}`; {}", suggest(name, grades))))
+            }
+            _ => match bound.number()? {
+                share if is_share(&metric) && !(0.0..=1.0).contains(&share) => {
+                    Err(bound.mistake(format!("`{metric}` is a share from 0 to 1, so {share} is out of reach; 85% is 0.85")))
+                }
+                number => Ok(number),
+            },
+        };
+        let (min, max) = match node.plain() {
+            Some(_) => (Some(bound(node)?), Some(bound(node)?)),
+            None => (node.table(keys(RANGE))?.read("min", bound)?, node.read("max", bound)?),
+        };
+        match (min, max) {
+            (Some(min), Some(max)) if min > max => Err(node.mistake(format!("the range for `{metric}` is empty: min {min} is above max {max}"))),
+            _ => Ok(Requirement { metric, min, max }),
+        }
+    }
+
+    /// A table from metrics to numbers, in an order that the file's layout does not change.
+    pub(super) fn weights(&self, node: &Node) -> Result<Vec<(String, f64)>, Mistake> {
+        let weight = |entry: &Node| Ok((self.metric(&entry.key, &entry.key_span)?, entry.number()?));
+        let mut weights = node.entries()?.iter().map(weight).collect::<Result<Vec<_>, _>>()?;
+        weights.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(weights)
+    }
+
+    fn order(&self, node: &Node) -> Result<Order, Mistake> {
+        let text = node.text()?.trim();
+        Ok(Order { metric: self.metric(text.strip_prefix('-').unwrap_or(text), &node.span)?, descending: text.starts_with('-') })
+    }
+}
+
+/// The file of this name, or the files in the folder of this name, with numbers in their order.
+fn files_at(dir: &Path, named: &str) -> std::io::Result<Vec<String>> {
+    if !dir.join(named).metadata()?.is_dir() {
+        return Ok(vec![named.to_owned()]);
+    }
+    let names = levels::files_in(&dir.join(named))?;
+    Ok(names.into_iter().map(|name| format!("{}/{name}", named.trim_end_matches('/'))).collect())
+}
+
+fn waiver(node: &Node) -> Result<Rejection, Mistake> {
+    let name = node.text()?;
+    match Rejection::ALL.into_iter().find(|rejection| rejection.name() == spelling(name)) {
+        Some(rejection) if rejection.can_be_waived() => Ok(rejection),
+        Some(rejection) => Err(node.mistake(format!("`{rejection}` cannot be waived: a level without a proved win never ships"))),
+        None => {
+            let known = Rejection::ALL.into_iter().filter(|rejection| rejection.can_be_waived()).map(Rejection::name);
+            Err(node.mistake(format!("unknown rejection `{name}`; {}", suggest(name, known))))
+        }
+    }
+}
+
+fn bot(node: &Node) -> Result<Bot, Mistake> {
+    let usual = Bot::default();
+    let rate = |rate: &Node| rate.number().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or_else(|| rate.expected("from 0 to 1"));
+    Ok(Bot {
+        runs: node.table(keys(BOT))?.read("runs", |runs| runs.whole(1..=1_000_000))?.unwrap_or(usual.runs),
+        error_rate: node.read("error_rate", rate)?.unwrap_or(usual.error_rate),
+        give_up: node.read("give_up", |moves| moves.whole(1..=100_000))?,
+        undos: node.read("undos", |undos| undos.whole(1..=100_000))?.unwrap_or(usual.undos),
+    })
+}

@@ -1,0 +1,97 @@
+//! JSON with places: where each value of a file starts, and where a bad one goes wrong.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::{Document, Problem};
+
+/// The values of a file that holds one value, an array of them, or one after another.
+pub(crate) fn values(document: &Document) -> Result<Vec<(Range<usize>, Value)>, Problem> {
+    let text = document.text.as_str();
+    let after = |at: usize, skipped: &[char]| {
+        text.len() - text[at..].trim_start_matches(|c: char| c.is_whitespace() || skipped.contains(&c)).len()
+    };
+    let (mut values, mut at) = (Vec::new(), after(0, &[]));
+    let in_array = text[at..].starts_with('[');
+    at += usize::from(in_array);
+    loop {
+        at = after(at, &[',']);
+        match &text[at..] {
+            "" if in_array => return Err(document.problem(at..at, "the file ends before the list's closing `]`")),
+            "" => return Ok(values),
+            rest if in_array && rest.starts_with(']') => {
+                let end = after(at + 1, &[]);
+                return if end == text.len() { Ok(values) } else { Err(document.problem(end..end + 1, "there is more after the list")) };
+            }
+            rest => {
+                let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<KeysOnce>();
+                let checked = stream.next().transpose().map(|_| stream.byte_offset());
+                let parsed = checked.and_then(|length| Ok((length, serde_json::from_str(&rest[..length])?)));
+                let (length, value) = parsed.map_err(|error| problem(document, at, &error))?;
+                values.push((at..at + length, value));
+                at += length;
+            }
+        }
+    }
+}
+
+/// Places an error from parsing the text that starts at `offset`.
+pub(crate) fn problem(document: &Document, offset: usize, error: &serde_json::Error) -> Problem {
+    let lines: usize = document.text[offset..].split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let at = offset + lines + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let cause = match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
+        "recursion limit exceeded" => "it nests more than 127 deep".to_owned(),
+        cause => cause.replace("EOF", "the file ends"),
+    };
+    document.problem(at..at + 1, if error.is_data() { cause } else { format!("this is not valid JSON: {cause}") })
+}
+
+/// Any JSON in which no object has a key twice. A plain `Value` would keep the last one in silence.
+struct KeysOnce;
+
+impl<'de> Deserialize<'de> for KeysOnce {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident: $type:ty),*) => {
+        $(fn $method<E>(self, _: $type) -> Result<Self, E> { Ok(self) })*
+    };
+}
+
+impl<'de> Visitor<'de> for KeysOnce {
+    type Value = Self;
+
+    accept!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
+        let mut keys = HashSet::new();
+        while let Some(key) = entries.next_key::<String>()? {
+            if let Some(key) = keys.replace(key) {
+                return Err(de::Error::custom(format!("the key `{key}` is given twice")));
+            }
+            entries.next_value::<Self>()?;
+        }
+        Ok(self)
+    }
+}
