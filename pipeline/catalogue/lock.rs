@@ -41,17 +41,27 @@ impl Lock {
         }
         let lock: Self = read_stored(&path, "lock file")?;
         if lock.game != *game && curve.game.is_linked() {
-            return Err(Problem::input(format!("{} locks levels of {}, but the curve is for {game}", path.display(), lock.game)));
+            return Err(Problem::input(format!(
+                "{} locks levels of {}, but the curve is for {game}",
+                path.display(),
+                lock.game
+            )));
         }
         match lock.levels.iter().zip(1..).find(|&(entry, number)| entry.number != number) {
-            Some((entry, number)) => Err(Problem::input(format!("{}: level {} stands where level {number} should", path.display(), entry.number))),
+            Some((entry, number)) => Err(Problem::input(format!(
+                "{}: level {} stands where level {number} should",
+                path.display(),
+                entry.number
+            ))),
             None => Ok(lock),
         }
     }
 
     pub(crate) fn text(&self) -> String {
         let (game, levels, vetoes) = (line(&self.game), lines(&self.levels), lines(&self.vetoes));
-        format!("{{\n  \"format\": {FORMAT},\n  \"game\": {game},\n  \"levels\": {levels},\n  \"vetoes\": {vetoes}\n}}\n")
+        format!(
+            "{{\n  \"format\": {FORMAT},\n  \"game\": {game},\n  \"levels\": {levels},\n  \"vetoes\": {vetoes}\n}}\n"
+        )
     }
 
     /// The stages of the levels that follow the locked ones, in playing order. Each locked level

@@ -92,14 +92,22 @@ impl Catalogue {
     pub(crate) fn read(dir: &Path) -> Result<Self, Problem> {
         let path = dir.join(FILE);
         if !path.exists() {
-            return Err(Problem::failure(format!("there is no {}; run `winnable generate` first", path.display())));
+            return Err(Problem::failure(format!(
+                "there is no {}; run `winnable generate` first",
+                path.display()
+            )));
         }
         read_stored(&path, "catalogue").map_err(|problem| problem.of_kind(input::Kind::Failure))
     }
 
     /// The level of this number, or a message that says which numbers there are.
     pub(crate) fn level(&self, number: u32) -> Result<&Entry, Problem> {
-        let none = || Problem::input(format!("there is no level {number}; the levels run from 1 to {}", self.levels.len()));
+        let none = || {
+            Problem::input(format!(
+                "there is no level {number}; the levels run from 1 to {}",
+                self.levels.len()
+            ))
+        };
         self.levels.iter().find(|entry| entry.number == number).ok_or_else(none)
     }
 
@@ -118,7 +126,9 @@ impl Catalogue {
     pub(crate) fn text(&self) -> String {
         let Self { format, game, digests, stages, levels } = self;
         let (game, digests, stages, levels) = (line(game), line(digests), lines(stages), lines(levels));
-        format!("{{\n  \"format\": {format},\n  \"game\": {game},\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n")
+        format!(
+            "{{\n  \"format\": {format},\n  \"game\": {game},\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n"
+        )
     }
 }
 
@@ -142,7 +152,9 @@ fn read_stored<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Proble
     let document = Document::read(path, MOST_MB)?;
     let place = |error| json::problem(&document, 0, &error);
     match serde_json::from_str::<Head>(&document.text).map_err(place)?.format {
-        format if (1..=u64::from(FORMAT)).contains(&format) => serde_json::from_str(&document.text).map_err(place),
+        format if (1..=u64::from(FORMAT)).contains(&format) => {
+            serde_json::from_str(&document.text).map_err(place)
+        }
         format => Err(Problem::input(format!(
             "{} is a {what} of format {format}, and this winnable reads up to format {FORMAT}; upgrade it",
             document.name

@@ -39,7 +39,8 @@ impl Part {
 /// and build tools see no change.
 pub(crate) fn write_all<N: AsRef<Path>, C: AsRef<[u8]>>(dir: &Path, files: &[(N, C)]) -> Result<(), Problem> {
     let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
-    let cannot = |path: &Path, error: io::Error| Problem::failure(format!("cannot write {}: {error}", path.display()));
+    let cannot =
+        |path: &Path, error: io::Error| Problem::failure(format!("cannot write {}: {error}", path.display()));
     fs::create_dir_all(dir).map_err(|error| cannot(dir, error))?;
     sweep(dir);
     let mut parts = Vec::new();
@@ -48,12 +49,15 @@ pub(crate) fn write_all<N: AsRef<Path>, C: AsRef<[u8]>>(dir: &Path, files: &[(N,
         if place.is_dir() {
             return Err(cannot(&place, io::ErrorKind::IsADirectory.into()));
         }
-        let is_right = place.metadata().is_ok_and(|old| old.len() == content.len() as u64) && fs::read(&place).is_ok_and(|old| old == content);
+        let is_right = place.metadata().is_ok_and(|old| old.len() == content.len() as u64)
+            && fs::read(&place).is_ok_and(|old| old == content);
         if !is_right {
             parts.push((Part::write(&place, content).map_err(|error| cannot(&place, error))?, place));
         }
     }
-    parts.iter().try_for_each(|(part, place)| fs::rename(&part.path, place).map_err(|error| cannot(place, error)))
+    parts
+        .iter()
+        .try_for_each(|(part, place)| fs::rename(&part.path, place).map_err(|error| cannot(place, error)))
 }
 
 /// Writes one file in that way.
@@ -65,7 +69,9 @@ pub(crate) fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Proble
 fn sweep(dir: &Path) {
     for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {
         // An empty part may be one that a live run has made and not yet locked.
-        let is_left = |file: File| file.try_lock().is_ok() && file.metadata().is_ok_and(|it| it.len() > 0 || is_old(&it));
+        let is_left = |file: File| {
+            file.try_lock().is_ok() && file.metadata().is_ok_and(|it| it.len() > 0 || is_old(&it))
+        };
         if path.to_string_lossy().ends_with(UNFINISHED) && File::open(&path).is_ok_and(is_left) {
             let _ = fs::remove_file(path);
         }

@@ -26,7 +26,8 @@ use crate::search::solve::BEAM_WIDTH;
 /// The newest curve format. A curve that states none is of format 1.
 pub(crate) const FORMAT: u32 = 1;
 
-pub(crate) const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub(crate) const WEEKDAYS: [&str; 7] =
+    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 pub(crate) struct Curve {
     pub(crate) path: PathBuf,
@@ -168,7 +169,9 @@ impl std::str::FromStr for Budget {
             ("calibrated", _) => Ok(Self::Calibrated),
             ("none", _) => Ok(Self::None),
             (_, Ok(moves @ 1..=crate::driver::MOST_MOVES)) => Ok(Self::Fixed(moves)),
-            _ => Err(format!("a budget is a number of moves, \"calibrated\", \"level\" or \"none\", not `{text}`")),
+            _ => Err(format!(
+                "a budget is a number of moves, \"calibrated\", \"level\" or \"none\", not `{text}`"
+            )),
         }
     }
 }
@@ -192,7 +195,9 @@ pub(crate) struct Requirement {
 impl Requirement {
     /// A metric that a level lacks meets no range.
     pub(crate) fn holds(&self, value: Option<f64>) -> bool {
-        value.is_some_and(|value| self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max))
+        value.is_some_and(|value| {
+            self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max)
+        })
     }
 }
 

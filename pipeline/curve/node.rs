@@ -44,18 +44,29 @@ impl Node {
             DeValue::String(text) => Shape::Plain(text.into()),
             DeValue::Boolean(yes) => Shape::Plain(yes.into()),
             DeValue::Datetime(date) => Shape::Plain(date.to_string().into()),
-            DeValue::Integer(digits) => {
-                Shape::Plain(i64::from_str_radix(digits.as_str(), digits.radix()).map_err(|_| wrong("is too large"))?.into())
-            }
+            DeValue::Integer(digits) => Shape::Plain(
+                i64::from_str_radix(digits.as_str(), digits.radix())
+                    .map_err(|_| wrong("is too large"))?
+                    .into(),
+            ),
             DeValue::Float(digits) => {
                 let number = digits.as_str().parse().ok().filter(|number: &f64| number.is_finite());
-                Shape::Plain(number.ok_or_else(|| wrong(&format!("must be a finite number, not {}", digits.as_str())))?.into())
+                Shape::Plain(
+                    number
+                        .ok_or_else(|| wrong(&format!("must be a finite number, not {}", digits.as_str())))?
+                        .into(),
+                )
             }
-            DeValue::Array(items) => {
-                Shape::List(items.into_iter().map(|item| Self::new(key, key_span.clone(), item)).collect::<Result<_, _>>()?)
-            }
+            DeValue::Array(items) => Shape::List(
+                items
+                    .into_iter()
+                    .map(|item| Self::new(key, key_span.clone(), item))
+                    .collect::<Result<_, _>>()?,
+            ),
             DeValue::Table(entries) => {
-                let entry = |(key, value): (Spanned<std::borrow::Cow<str>>, _)| Self::new(key.get_ref(), key.span(), value);
+                let entry = |(key, value): (Spanned<std::borrow::Cow<str>>, _)| {
+                    Self::new(key.get_ref(), key.span(), value)
+                };
                 Shape::Table(entries.into_iter().map(entry).collect::<Result<_, _>>()?)
             }
         };
@@ -98,8 +109,13 @@ impl Node {
 
     pub(super) fn whole(&self, range: RangeInclusive<u32>) -> Result<u32, Mistake> {
         let (min, max) = (*range.start(), *range.end());
-        let number = self.number().ok().filter(|number| number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(number));
-        number.map(|number| number as u32).ok_or_else(|| self.expected(&format!("a whole number from {min} to {max}")))
+        let number = self
+            .number()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(number));
+        number
+            .map(|number| number as u32)
+            .ok_or_else(|| self.expected(&format!("a whole number from {min} to {max}")))
     }
 
     /// Its items; a lone value is a list of one.
@@ -109,16 +125,26 @@ impl Node {
 
     /// Its entries, whatever their keys.
     pub(super) fn entries(&self) -> Result<&[Self], Mistake> {
-        if let Shape::Table(entries) = &self.shape { Ok(entries) } else { Err(self.expected("a table, such as { key = value }")) }
+        if let Shape::Table(entries) = &self.shape {
+            Ok(entries)
+        } else {
+            Err(self.expected("a table, such as { key = value }"))
+        }
     }
 
     /// Checks that it is a table whose keys are all among `known`, each once.
-    pub(super) fn table<'k>(&self, known: impl IntoIterator<Item = &'k str> + Clone) -> Result<&Self, Mistake> {
+    pub(super) fn table<'k>(
+        &self,
+        known: impl IntoIterator<Item = &'k str> + Clone,
+    ) -> Result<&Self, Mistake> {
         let entries = self.entries()?;
         for (place, entry) in entries.iter().enumerate() {
             let Self { key, key_span, .. } = entry;
             if !known.clone().into_iter().any(|name| entry.is(name)) {
-                return Err(Mistake(key_span.clone(), format!("unknown key `{key}`; {}", suggest(key, known))));
+                return Err(Mistake(
+                    key_span.clone(),
+                    format!("unknown key `{key}`; {}", suggest(key, known)),
+                ));
             }
             if entries[..place].iter().any(|earlier| earlier.is(key)) {
                 return Err(Mistake(key_span.clone(), format!("`{key}` is given twice")));
@@ -132,15 +158,23 @@ impl Node {
     }
 
     /// Reads the value under `key`, if there is one.
-    pub(super) fn read<'n, T>(&'n self, key: &str, read: impl FnOnce(&'n Self) -> Result<T, Mistake>) -> Result<Option<T>, Mistake> {
+    pub(super) fn read<'n, T>(
+        &'n self,
+        key: &str,
+        read: impl FnOnce(&'n Self) -> Result<T, Mistake>,
+    ) -> Result<Option<T>, Mistake> {
         self.get(key).map(read).transpose()
     }
 
     /// This table, with the entries of `defaults` that it lacks. Tables merge likewise, down to `depth`.
     pub(super) fn over(&self, defaults: &Self, depth: u32) -> Self {
-        let (Shape::Table(own), Shape::Table(shared), 1..) = (&self.shape, &defaults.shape, depth) else { return self.clone() };
+        let (Shape::Table(own), Shape::Table(shared), 1..) = (&self.shape, &defaults.shape, depth) else {
+            return self.clone();
+        };
         let inherited = shared.iter().filter(|entry| self.get(&entry.key).is_none()).cloned();
-        let own = own.iter().map(|entry| defaults.get(&entry.key).map_or_else(|| entry.clone(), |shared| entry.over(shared, depth - 1)));
+        let own = own.iter().map(|entry| {
+            defaults.get(&entry.key).map_or_else(|| entry.clone(), |shared| entry.over(shared, depth - 1))
+        });
         Self { shape: Shape::Table(inherited.chain(own).collect()), ..self.clone() }
     }
 
@@ -148,7 +182,9 @@ impl Node {
         match &self.shape {
             Shape::Plain(value) => value.clone(),
             Shape::List(items) => items.iter().map(Self::json).collect(),
-            Shape::Table(entries) => Value::Object(entries.iter().map(|entry| (entry.key.clone(), entry.json())).collect()),
+            Shape::Table(entries) => {
+                Value::Object(entries.iter().map(|entry| (entry.key.clone(), entry.json())).collect())
+            }
         }
     }
 
@@ -158,12 +194,21 @@ impl Node {
     /// Stored catalogues hold a digest of this text, so it may never change.
     pub(super) fn canonical(&self, own_params: bool, respell: bool) -> String {
         match &self.shape {
-            Shape::Plain(value) => value.as_f64().filter(|number| number.abs() < 1e15).map_or_else(|| value.to_string(), |number| number.to_string()),
-            Shape::List(items) => format!("[{}]", items.iter().map(|item| item.canonical(own_params, respell)).collect::<Vec<_>>().join(",")),
+            Shape::Plain(value) => value
+                .as_f64()
+                .filter(|number| number.abs() < 1e15)
+                .map_or_else(|| value.to_string(), |number| number.to_string()),
+            Shape::List(items) => format!(
+                "[{}]",
+                items.iter().map(|item| item.canonical(own_params, respell)).collect::<Vec<_>>().join(",")
+            ),
             Shape::Table(entries) => {
                 let entry = |entry: &Self| {
                     let key = Value::from(if respell { spelling(&entry.key) } else { entry.key.clone() });
-                    format!("{key}:{}", entry.canonical(own_params, respell && !(own_params && entry.is("params"))))
+                    format!(
+                        "{key}:{}",
+                        entry.canonical(own_params, respell && !(own_params && entry.is("params")))
+                    )
                 };
                 let mut entries: Vec<String> = entries.iter().map(entry).collect();
                 entries.sort();

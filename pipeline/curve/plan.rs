@@ -17,10 +17,13 @@ pub(super) fn stage_named(node: &Node, stages: &[Stage]) -> Result<usize, Mistak
 pub(super) fn plan(sawtooths: &[Node], stages: &[Stage]) -> Result<Vec<usize>, Mistake> {
     let mut patterns: Vec<Vec<usize>> = Vec::new();
     for sawtooth in sawtooths {
-        let names = sawtooth.table(keys(SAWTOOTH))?.get("pattern").filter(|pattern| !pattern.list().is_empty());
+        let names =
+            sawtooth.table(keys(SAWTOOTH))?.get("pattern").filter(|pattern| !pattern.list().is_empty());
         let names = names.ok_or_else(|| sawtooth.mistake("a sawtooth needs a `pattern` of stage names"))?;
         let member = |name: &Node| match stage_named(name, stages)? {
-            stage if patterns.iter().any(|pattern| pattern.contains(&stage)) => Err(name.mistake("this stage is in another sawtooth already")),
+            stage if patterns.iter().any(|pattern| pattern.contains(&stage)) => {
+                Err(name.mistake("this stage is in another sawtooth already"))
+            }
             stage => Ok(stage),
         };
         patterns.push(names.list().iter().map(member).collect::<Result<_, _>>()?);
@@ -28,7 +31,8 @@ pub(super) fn plan(sawtooths: &[Node], stages: &[Stage]) -> Result<Vec<usize>, M
 
     let (mut plan, mut left): (_, Vec<u32>) = (Vec::new(), stages.iter().map(|stage| stage.keep).collect());
     for stage in 0..stages.len() {
-        let mut pattern = patterns.iter().find(|pattern| pattern.contains(&stage)).cloned().unwrap_or(vec![stage]);
+        let mut pattern =
+            patterns.iter().find(|pattern| pattern.contains(&stage)).cloned().unwrap_or(vec![stage]);
         while !pattern.is_empty() {
             pattern.retain(|&member| {
                 let has_more = left[member] > 0;

@@ -18,13 +18,17 @@ impl Ramp {
     /// `None` for a value that is not a ramp. A table is one if it has `every`, or a number under
     /// both `from` and `to`, or under one of them and nothing else.
     pub(super) fn read(node: &Node) -> Result<Option<Self>, Mistake> {
-        let ends = ["from", "to"].iter().filter(|key| node.get(key).is_some_and(|end| end.number().is_ok())).count();
+        let ends =
+            ["from", "to"].iter().filter(|key| node.get(key).is_some_and(|end| end.number().is_ok())).count();
         if node.get("every").is_none() && ends < 2 && (ends == 0 || node.entries()?.len() > 1) {
             return Ok(None);
         }
         node.table(keys(RAMP))?;
-        let end = |key| node.read(key, Node::number)?.ok_or_else(|| node.mistake(format!("a ramp needs `{key}`")));
-        let step = node.read("step", |step| Some(step.number()?.abs()).filter(|&size| size > 0.0).ok_or_else(|| step.expected("above 0")))?;
+        let end =
+            |key| node.read(key, Node::number)?.ok_or_else(|| node.mistake(format!("a ramp needs `{key}`")));
+        let step = node.read("step", |step| {
+            Some(step.number()?.abs()).filter(|&size| size > 0.0).ok_or_else(|| step.expected("above 0"))
+        })?;
         let whole = ["from", "to", "step"].iter().filter_map(|key| node.get(key)?.plain()).all(Value::is_i64);
         let every = node.read("every", |every| every.whole(1..=1_000_000))?;
         Ok(Some(Self { from: end("from")?, to: end("to")?, step, every, whole }))
@@ -39,7 +43,12 @@ impl Ramp {
             (Some(step), None) => {
                 let steps = Metrics::round(span / step).ceil();
                 // With more values than levels, some are skipped, so that the last is still reached.
-                step * if steps < runs { run * (steps + 1.0) / runs } else { run * steps / (runs - 1.0).max(1.0) }.floor()
+                step * if steps < runs {
+                    run * (steps + 1.0) / runs
+                } else {
+                    run * steps / (runs - 1.0).max(1.0)
+                }
+                .floor()
             }
             (None, _) => span * run / (runs - 1.0).max(1.0),
         };

@@ -66,10 +66,19 @@ fn build(path: &Path, document: &Document, launch: Launch) -> Result<Curve, Refu
     if let Some(node) = root.get("format")
         && node.whole(1..=u32::MAX)? > FORMAT
     {
-        return Err(node.mistake(format!("this curve is of format {}, and this winnable reads up to format {FORMAT}; upgrade it", node.json())).into());
+        return Err(node
+            .mistake(format!(
+                "this curve is of format {}, and this winnable reads up to format {FORMAT}; upgrade it",
+                node.json()
+            ))
+            .into());
     }
     if let Some(stray) = root.entries()?.iter().find(|entry| keys(STAGE).any(|key| entry.is(key))) {
-        return Err(Mistake(stray.key_span.clone(), format!("`{}` belongs under [defaults] or a [[stage]]", stray.key)).into());
+        return Err(Mistake(
+            stray.key_span.clone(),
+            format!("`{}` belongs under [defaults] or a [[stage]]", stray.key),
+        )
+        .into());
     }
     root.table(keys(CURVE))?;
     let game = game(&root, dir, launch)?;
@@ -104,21 +113,31 @@ fn game(root: &Node, dir: &Path, launch: Launch) -> Result<Arc<dyn AnyGame>, Mis
         (None, Some(engine)) => {
             let command = match engine.text() {
                 Ok(line) => shlex::split(line).unwrap_or_default(),
-                Err(_) => engine.list().iter().map(|word| word.text().map(str::to_owned)).collect::<Result<_, _>>()?,
+                Err(_) => engine
+                    .list()
+                    .iter()
+                    .map(|word| word.text().map(str::to_owned))
+                    .collect::<Result<_, _>>()?,
             };
             if command.is_empty() {
                 return Err(engine.expected("a command, such as [\"node\", \"game.js\"]"));
             }
             let seconds = |node: &Node| {
                 let seconds = node.number().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
-                seconds.map(Duration::from_secs_f64).ok_or_else(|| node.expected("a number of seconds from 0.001 to 1000000"))
+                seconds
+                    .map(Duration::from_secs_f64)
+                    .ok_or_else(|| node.expected("a number of seconds from 0.001 to 1000000"))
             };
             let timeout = root.read("engine_timeout", seconds)?.unwrap_or(Wanted::TIMEOUT);
             let dir = if dir.as_os_str().is_empty() { Path::new(".") } else { dir };
             launch(Wanted::Engine { command: &command, dir, timeout }).map_err(|why| engine.mistake(why))
         }
-        (Some(_), Some(engine)) => Err(Mistake(engine.key_span.clone(), "a curve has a `game` or an `engine`, not both".to_owned())),
-        (None, None) => Err(root.mistake("a curve starts with `game = \"NAME\"` or `engine = [\"COMMAND\"]`")),
+        (Some(_), Some(engine)) => {
+            Err(Mistake(engine.key_span.clone(), "a curve has a `game` or an `engine`, not both".to_owned()))
+        }
+        (None, None) => {
+            Err(root.mistake("a curve starts with `game = \"NAME\"` or `engine = [\"COMMAND\"]`"))
+        }
     }
 }
 
@@ -127,24 +146,43 @@ fn stages(root: &Node, reader: &mut Reader) -> Result<Vec<Stage>, Refused> {
     let (mut stages, mut levels) = (Vec::<Stage>::new(), 0);
     for own in root.get("stage").map_or(&[][..], Node::list) {
         own.table(keys(STAGE))?;
-        let stage = reader.stage(&defaults.map_or_else(|| own.clone(), |defaults| own.over(defaults, 2)), own)?;
+        let stage =
+            reader.stage(&defaults.map_or_else(|| own.clone(), |defaults| own.over(defaults, 2)), own)?;
         if stages.iter().any(|other| other.name == stage.name) {
-            return Err(Mistake(stage.span, format!("there is a stage named `{}` already", stage.name)).into());
+            return Err(
+                Mistake(stage.span, format!("there is a stage named `{}` already", stage.name)).into()
+            );
         }
         levels += stage.keep;
         if levels > MOST_LEVELS || stages.len() == 10_000 {
-            return Err(Mistake(stage.span, format!("a curve has at most {MOST_LEVELS} levels in 10000 stages")).into());
+            return Err(Mistake(
+                stage.span,
+                format!("a curve has at most {MOST_LEVELS} levels in 10000 stages"),
+            )
+            .into());
         }
         stages.push(stage);
     }
-    if stages.is_empty() { Err(root.mistake("a curve needs at least one [[stage]]").into()) } else { Ok(stages) }
+    if stages.is_empty() {
+        Err(root.mistake("a curve needs at least one [[stage]]").into())
+    } else {
+        Ok(stages)
+    }
 }
 
 fn output(node: Option<&Node>, dir: &Path) -> Result<Output, Mistake> {
-    let usual = Output { dir: dir.join("generated"), templates: Vec::new(), name: "LevelCatalog".to_owned(), namespace: None };
+    let usual = Output {
+        dir: dir.join("generated"),
+        templates: Vec::new(),
+        name: "LevelCatalog".to_owned(),
+        namespace: None,
+    };
     let Some(node) = node else { return Ok(usual) };
     node.table(keys(OUTPUT))?;
-    let is_identifier = |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_identifier = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_alphabetic())
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
     let name = |node: &Node, dots: bool| match node.text()? {
         text if text.split(|c| dots && c == '.').all(is_identifier) => Ok(text.to_owned()),
         _ => Err(node.expected("a name of letters, digits and `_` that starts with a letter")),
@@ -152,7 +190,9 @@ fn output(node: Option<&Node>, dir: &Path) -> Result<Output, Mistake> {
     let template = |node: &Node| Ok((node.text()?.to_owned(), node.span.clone()));
     Ok(Output {
         dir: node.read("dir", Node::text)?.map_or(usual.dir, |own| dir.join(own.replace('\\', "/"))),
-        templates: node.read("templates", |all| all.list().iter().map(template).collect())?.unwrap_or_default(),
+        templates: node
+            .read("templates", |all| all.list().iter().map(template).collect())?
+            .unwrap_or_default(),
         name: node.read("name", |node| name(node, false))?.unwrap_or(usual.name),
         namespace: node.read("namespace", |node| name(node, true))?,
     })
@@ -160,12 +200,17 @@ fn output(node: Option<&Node>, dir: &Path) -> Result<Output, Mistake> {
 
 fn hints(node: &Node, game: &dyn AnyGame) -> Result<Option<u32>, Mistake> {
     if !game.about().grades.is_empty() {
-        let message = format!("{} needs no hint table: each step of a solution is an explained hint", game.about().name);
+        let message = format!(
+            "{} needs no hint table: each step of a solution is an explained hint",
+            game.about().name
+        );
         return Err(Mistake(node.key_span.clone(), message));
     }
     match node.flag() {
         Ok(wanted) => Ok(wanted.then_some(0)),
-        Err(_) => Ok(Some(node.table(keys(HINTS))?.read("wrong_moves", |moves| moves.whole(0..=1000))?.unwrap_or(0))),
+        Err(_) => Ok(Some(
+            node.table(keys(HINTS))?.read("wrong_moves", |moves| moves.whole(0..=1000))?.unwrap_or(0),
+        )),
     }
 }
 
@@ -174,10 +219,14 @@ fn daily(node: Option<&Node>, stages: &[Stage]) -> Result<Option<[usize; 7]>, Mi
     let Some(node) = node else { return Ok(first.map(|stage| [stage; 7])) };
     node.table(WEEKDAYS.into_iter().chain(["stage"]))?;
     let sampled = |name: &Node| match stage_named(name, stages)? {
-        stage if stages[stage].rungs.is_empty() => Err(name.mistake("a daily level is sampled, and this stage takes its levels from files")),
+        stage if stages[stage].rungs.is_empty() => {
+            Err(name.mistake("a daily level is sampled, and this stage takes its levels from files"))
+        }
         stage => Ok(stage),
     };
-    let Some(usual) = node.read("stage", sampled)?.or(first) else { return Err(node.mistake("daily levels need a stage that samples")) };
+    let Some(usual) = node.read("stage", sampled)?.or(first) else {
+        return Err(node.mistake("daily levels need a stage that samples"));
+    };
     let mut days = [usual; 7];
     for (day, name) in days.iter_mut().zip(WEEKDAYS) {
         *day = node.read(name, sampled)?.unwrap_or(usual);
@@ -218,14 +267,21 @@ fn engine_digest(root: &Node, sources: &Node, dir: &Path) -> Result<String, Mist
         let mut waiting = vec![PathBuf::from(source.text()?)];
         while let Some(named) = waiting.pop() {
             let path = dir.join(&named);
-            let cannot = |error: std::io::Error| source.mistake(format!("cannot read `{}`: {error}", named.display()));
+            let cannot =
+                |error: std::io::Error| source.mistake(format!("cannot read `{}`: {error}", named.display()));
             files += 1;
             if files > 20_000 {
                 return Err(source.mistake("this holds over 20000 files; list only the engine's own"));
             } else if path.is_dir() {
-                waiting.extend(input::levels::files_and_folders_in(&path).map_err(cannot)?.into_iter().map(|name| named.join(name)));
+                waiting.extend(
+                    input::levels::files_and_folders_in(&path)
+                        .map_err(cannot)?
+                        .into_iter()
+                        .map(|name| named.join(name)),
+                );
             } else {
-                let text = input::digest_text(&crate::game::Source::new(std::fs::read(&path).map_err(cannot)?));
+                let text =
+                    input::digest_text(&crate::game::Source::new(std::fs::read(&path).map_err(cannot)?));
                 all += &format!("\n{} {text}", named.to_string_lossy().replace('\\', "/"));
             }
         }

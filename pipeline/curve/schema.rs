@@ -16,8 +16,16 @@ type Row = (&'static str, &'static str, &'static str);
 pub(super) const CURVE: &[Row] = &[
     ("format", "count", "The format that the curve is written in. Default 1."),
     ("game", "game", "A built-in game."),
-    ("engine", "texts", "The command that starts your own game, run without a shell from this file's folder."),
-    ("engine_sources", "texts", "The engine's source files and folders. Its candidates are cached only if these are listed."),
+    (
+        "engine",
+        "texts",
+        "The command that starts your own game, run without a shell from this file's folder.",
+    ),
+    (
+        "engine_sources",
+        "texts",
+        "The engine's source files and folders. Its candidates are cached only if these are listed.",
+    ),
     ("engine_timeout", "number", "Seconds that the engine may take over one message. Default 60."),
     ("seed", "count", "Change it to draw every level afresh. Default 0."),
     ("output", "output", "Where the catalogue goes, and which code is emitted."),
@@ -31,7 +39,11 @@ pub(super) const CURVE: &[Row] = &[
 
 pub(super) const OUTPUT: &[Row] = &[
     ("dir", "text", "The folder, from this file's. Default \"generated\"."),
-    ("templates", "texts", "csharp, typescript, kotlin, gdscript, lua, rust, python, or paths to .tera files."),
+    (
+        "templates",
+        "texts",
+        "csharp, typescript, kotlin, gdscript, lua, rust, python, or paths to .tera files.",
+    ),
     ("name", "text", "What the emitted code is called. Default \"LevelCatalog\"."),
     ("namespace", "text", "Its namespace or package, in languages that have them."),
 ];
@@ -42,19 +54,43 @@ pub(super) const STAGE: &[Row] = &[
     ("params", "params", "The game's parameters. A number can ramp: { from = 3, to = 12, every = 5 }."),
     ("files", "texts", "Hand-made levels, in place of sampled ones."),
     ("top_first", "flag", "Whether those files list stacks from the top down."),
-    ("budget", "budget", "A number of moves, \"calibrated\", \"none\", or by default \"level\": its own, else calibrated."),
+    (
+        "budget",
+        "budget",
+        "A number of moves, \"calibrated\", \"none\", or by default \"level\": its own, else calibrated.",
+    ),
     ("min_slack", "count", "The fewest spare moves. Default 2."),
     ("allow", "rejections", "Rejections that this stage waives."),
     ("require", "require", "Ranges that metrics must lie in."),
-    ("weights", "weights", "The score is the sum of these metrics, so weighted. Default: nearness to the middle of the ranges."),
-    ("order", "text", "The metric that levels ascend by; with a leading - they descend. Default: easiest first."),
+    (
+        "weights",
+        "weights",
+        "The score is the sum of these metrics, so weighted. Default: nearness to the middle of the ranges.",
+    ),
+    (
+        "order",
+        "text",
+        "The metric that levels ascend by; with a leading - they descend. Default: easiest first.",
+    ),
     ("measure", "texts", "Costly metrics to record for kept levels although nothing requires them."),
     ("bot", "bot", "How the imperfect bot plays."),
     ("choice", "count", "Survivors gathered for each level kept. Default 3."),
-    ("max_samples", "count", "The most candidates for one set of parameters. Default 1000, and 100 for each level."),
-    ("shard_samples", "count", "How many of those the shards measure between them. Default 4 x choice x levels."),
+    (
+        "max_samples",
+        "count",
+        "The most candidates for one set of parameters. Default 1000, and 100 for each level.",
+    ),
+    (
+        "shard_samples",
+        "count",
+        "How many of those the shards measure between them. Default 4 x choice x levels.",
+    ),
     ("max_states", "count", "States for solving one candidate. Default 200000."),
-    ("effort", "count", "States for counting its winning lines, and again for its decision width. Default 20000."),
+    (
+        "effort",
+        "count",
+        "States for counting its winning lines, and again for its decision width. Default 20000.",
+    ),
     ("max_lines", "count", "Where counting winning lines stops. Default 100."),
     ("beam_width", "count", "The widest beam. Default 2000."),
     ("weak_width", "count", "The width of the weak beam that calibrates a budget. Default 3."),
@@ -67,7 +103,8 @@ pub(super) const BOT: &[Row] = &[
     ("undos", "count", "Moves that it may take back, for `pass_rate_undo`. Default 3."),
 ];
 
-pub(super) const RANGE: &[Row] = &[("min", "bound", "The least value."), ("max", "bound", "The greatest value.")];
+pub(super) const RANGE: &[Row] =
+    &[("min", "bound", "The least value."), ("max", "bound", "The greatest value.")];
 
 pub(super) const RAMP: &[Row] = &[
     ("from", "number", "The value for the stage's first level."),
@@ -76,9 +113,11 @@ pub(super) const RAMP: &[Row] = &[
     ("step", "number", "The size of a step. Default 1."),
 ];
 
-pub(super) const SAWTOOTH: &[Row] = &[("pattern", "texts", "Stage names, repeated until those stages run out of levels.")];
+pub(super) const SAWTOOTH: &[Row] =
+    &[("pattern", "texts", "Stage names, repeated until those stages run out of levels.")];
 
-pub(super) const HINTS: &[Row] = &[("wrong_moves", "count", "How many moves away from the solution a table reaches. Default 0.")];
+pub(super) const HINTS: &[Row] =
+    &[("wrong_moves", "count", "How many moves away from the solution a table reaches. Default 0.")];
 
 pub(super) const DIFFICULTY: &[Row] = &[
     ("intercept", "number", "What the sum starts from."),
@@ -92,7 +131,8 @@ pub(super) fn keys(rows: &'static [Row]) -> impl Iterator<Item = &'static str> +
 }
 
 fn table(rows: &[Row]) -> Value {
-    let property = |&(key, kind, meaning): &Row| (key.to_owned(), json!({"description": meaning, "allOf": [to(kind)]}));
+    let property =
+        |&(key, kind, meaning): &Row| (key.to_owned(), json!({"description": meaning, "allOf": [to(kind)]}));
     json!({"type": "object", "properties": rows.iter().map(property).collect::<Map<_, _>>(), "additionalProperties": false})
 }
 
@@ -102,7 +142,8 @@ fn to(kind: &str) -> Value {
 
 /// What a curve that names this game may put in its stages.
 fn of_game(game: &dyn AnyGame) -> Value {
-    let defaults = game.params(&json!({})).ok().and_then(|params| params.as_object().cloned()).unwrap_or_default();
+    let defaults =
+        game.params(&json!({})).ok().and_then(|params| params.as_object().cloned()).unwrap_or_default();
     let param = |(key, default): (String, Value)| match default {
         Value::Number(_) => (key, json!({"default": default, "anyOf": [to("number"), to("ramp")]})),
         Value::Null => (key, json!({})),
@@ -124,8 +165,15 @@ fn of_game(game: &dyn AnyGame) -> Value {
 /// The JSON Schema of curves for these games.
 pub(crate) fn json_schema(games: &[Arc<dyn AnyGame>]) -> Value {
     let day = |&day| (day, "text", "The stage for this weekday.");
-    let daily: Vec<Row> = [("stage", "text", "The stage for days that name none.")].into_iter().chain(WEEKDAYS.iter().map(day)).collect();
-    let waivable: Vec<_> = Rejection::ALL.into_iter().filter(|rejection| rejection.can_be_waived()).map(Rejection::name).collect();
+    let daily: Vec<Row> = [("stage", "text", "The stage for days that name none.")]
+        .into_iter()
+        .chain(WEEKDAYS.iter().map(day))
+        .collect();
+    let waivable: Vec<_> = Rejection::ALL
+        .into_iter()
+        .filter(|rejection| rejection.can_be_waived())
+        .map(Rejection::name)
+        .collect();
     let mut schema = table(CURVE);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = "A winnable curve".into();

@@ -47,7 +47,10 @@ impl<'a> Reader<'a> {
         let (mut rungs, mut records) = (Vec::new(), Vec::new());
         let keep = if let Some(files) = node.get("files") {
             if let Some(key) = ["params", "keep"].iter().find_map(|key| own.get(key)) {
-                let message = format!("a stage with `files` keeps all of their levels and samples none, so it takes no `{}`", key.key);
+                let message = format!(
+                    "a stage with `files` keeps all of their levels and samples none, so it takes no `{}`",
+                    key.key
+                );
                 return Err(Mistake(key.key_span.clone(), message).into());
             }
             records = self.records(files, node.read("top_first", Node::flag)?.unwrap_or(false))?;
@@ -66,13 +69,21 @@ impl<'a> Reader<'a> {
             records,
             terms: self.terms(node)?,
             criteria: Criteria {
-                allow: node.read("allow", |allow| allow.list().iter().map(waiver).collect())?.unwrap_or_default(),
-                require: node.read("require", |all| all.entries()?.iter().map(|range| self.range(range)).collect())?.unwrap_or_default(),
+                allow: node
+                    .read("allow", |allow| allow.list().iter().map(waiver).collect())?
+                    .unwrap_or_default(),
+                require: node
+                    .read("require", |all| all.entries()?.iter().map(|range| self.range(range)).collect())?
+                    .unwrap_or_default(),
                 best_rating: self.hints,
             },
             weights: node.read("weights", |weights| self.weights(weights))?.unwrap_or_default(),
             order: node.read("order", |order| self.order(order))?,
-            measure: node.read("measure", |all| all.list().iter().map(|name| self.metric(name.text()?, &name.span)).collect())?.unwrap_or_default(),
+            measure: node
+                .read("measure", |all| {
+                    all.list().iter().map(|name| self.metric(name.text()?, &name.span)).collect()
+                })?
+                .unwrap_or_default(),
             choice: count("choice", 10_000)?.unwrap_or(3),
             max_samples: node.read("max_samples", |samples| samples.whole(most..=1_000_000_000))?,
             shard_samples: count("shard_samples", 1_000_000_000)?,
@@ -83,7 +94,9 @@ impl<'a> Reader<'a> {
         let mut records = Vec::new();
         for file in files.list() {
             let named = file.text()?.replace('\\', "/");
-            for named in files_at(self.dir, &named).map_err(|error| file.mistake(format!("cannot read `{named}`: {error}")))? {
+            for named in files_at(self.dir, &named)
+                .map_err(|error| file.mistake(format!("cannot read `{named}`: {error}")))?
+            {
                 let path = self.dir.join(&named);
                 let source = input::read(&path, levels::MOST_MB)?;
                 let found = levels::parse(self.game, &input::name_of(&path), &source, top_first)?;
@@ -91,7 +104,11 @@ impl<'a> Reader<'a> {
                 self.files.push((named, input::digest_text(&source)));
             }
         }
-        if records.is_empty() { Err(files.mistake("`files` names no level file").into()) } else { Ok(records) }
+        if records.is_empty() {
+            Err(files.mistake("`files` names no level file").into())
+        } else {
+            Ok(records)
+        }
     }
 
     fn rungs(&self, params: Option<&Node>, name: &Node, keep: u32) -> Result<Vec<Rung>, Refused> {
@@ -106,14 +123,27 @@ impl<'a> Reader<'a> {
                 changed |= written.insert(entry.key.clone(), value.clone()) != Some(value);
             }
             if changed {
-                let checked = guard(|| self.game.params(&Value::Object(written.clone()))).map_err(|refusal| match refusal {
-                    Refusal::Invalid(invalid) => {
-                        let key = invalid.key.as_ref().and_then(|key| params?.get(key));
-                        let span = key.map_or_else(|| params.unwrap_or(name).span.clone(), |key| key.key_span.start..key.span.end);
-                        Refused::from(Mistake(span, format!("in the params of stage {}: {invalid}", name.json())))
-                    }
-                    Refusal::Fault(fault) => Problem::failure(format!("the game's code failed on the params of stage {}: {fault}", name.json())).into(),
-                })?;
+                let checked =
+                    guard(|| self.game.params(&Value::Object(written.clone()))).map_err(|refusal| {
+                        match refusal {
+                            Refusal::Invalid(invalid) => {
+                                let key = invalid.key.as_ref().and_then(|key| params?.get(key));
+                                let span = key.map_or_else(
+                                    || params.unwrap_or(name).span.clone(),
+                                    |key| key.key_span.start..key.span.end,
+                                );
+                                Refused::from(Mistake(
+                                    span,
+                                    format!("in the params of stage {}: {invalid}", name.json()),
+                                ))
+                            }
+                            Refusal::Fault(fault) => Problem::failure(format!(
+                                "the game's code failed on the params of stage {}: {fault}",
+                                name.json()
+                            ))
+                            .into(),
+                        }
+                    })?;
                 rungs.push(Rung { first: place, count: 0, params: checked });
             }
             rungs.last_mut().expect("the first level opens a rung").count += 1;
@@ -146,10 +176,16 @@ impl<'a> Reader<'a> {
     }
 
     fn metric(&self, name: &str, span: &std::ops::Range<usize>) -> Result<String, Mistake> {
-        let found = self.metrics.iter().find(|known| *known == name).or(self.metrics.iter().find(|known| spelling(known) == spelling(name)));
+        let found = self
+            .metrics
+            .iter()
+            .find(|known| *known == name)
+            .or(self.metrics.iter().find(|known| spelling(known) == spelling(name)));
         found.cloned().ok_or_else(|| {
             let advice = match spelling(name).as_str() {
-                Model::METRIC => "it needs the [difficulty] table that `winnable calibrate` writes".to_owned(),
+                Model::METRIC => {
+                    "it needs the [difficulty] table that `winnable calibrate` writes".to_owned()
+                }
                 _ => suggest(name, &self.metrics),
             };
             Mistake(span.clone(), format!("unknown metric `{name}` for {}; {advice}", self.game.about().name))
@@ -162,12 +198,14 @@ impl<'a> Reader<'a> {
         let bound = |bound: &Node| match bound.text() {
             Ok(name) if metric == "grade" && !grades.is_empty() => {
                 let place = grades.iter().position(|grade| spelling(grade) == spelling(name));
-                place.map(|place| place as f64 + 1.0).ok_or_else(|| bound.mistake(format!("unknown grade `{name}`; {}", suggest(name, grades))))
+                place.map(|place| place as f64 + 1.0).ok_or_else(|| {
+                    bound.mistake(format!("unknown grade `{name}`; {}", suggest(name, grades)))
+                })
             }
             _ => match bound.number()? {
-                share if is_share(&metric) && !(0.0..=1.0).contains(&share) => {
-                    Err(bound.mistake(format!("`{metric}` is a share from 0 to 1, so {share} is out of reach; 85% is 0.85")))
-                }
+                share if is_share(&metric) && !(0.0..=1.0).contains(&share) => Err(bound.mistake(format!(
+                    "`{metric}` is a share from 0 to 1, so {share} is out of reach; 85% is 0.85"
+                ))),
                 number => Ok(number),
             },
         };
@@ -176,7 +214,9 @@ impl<'a> Reader<'a> {
             None => (node.table(keys(RANGE))?.read("min", bound)?, node.read("max", bound)?),
         };
         match (min, max) {
-            (Some(min), Some(max)) if min > max => Err(node.mistake(format!("the range for `{metric}` is empty: min {min} is above max {max}"))),
+            (Some(min), Some(max)) if min > max => {
+                Err(node.mistake(format!("the range for `{metric}` is empty: min {min} is above max {max}")))
+            }
             _ => Ok(Requirement { metric, min, max }),
         }
     }
@@ -191,7 +231,10 @@ impl<'a> Reader<'a> {
 
     fn order(&self, node: &Node) -> Result<Order, Mistake> {
         let text = node.text()?.trim();
-        Ok(Order { metric: self.metric(text.strip_prefix('-').unwrap_or(text), &node.span)?, descending: text.starts_with('-') })
+        Ok(Order {
+            metric: self.metric(text.strip_prefix('-').unwrap_or(text), &node.span)?,
+            descending: text.starts_with('-'),
+        })
     }
 }
 
@@ -208,9 +251,13 @@ fn waiver(node: &Node) -> Result<Rejection, Mistake> {
     let name = node.text()?;
     match Rejection::ALL.into_iter().find(|rejection| rejection.name() == spelling(name)) {
         Some(rejection) if rejection.can_be_waived() => Ok(rejection),
-        Some(rejection) => Err(node.mistake(format!("`{rejection}` cannot be waived: a level without a proved win never ships"))),
+        Some(rejection) => {
+            Err(node
+                .mistake(format!("`{rejection}` cannot be waived: a level without a proved win never ships")))
+        }
         None => {
-            let known = Rejection::ALL.into_iter().filter(|rejection| rejection.can_be_waived()).map(Rejection::name);
+            let known =
+                Rejection::ALL.into_iter().filter(|rejection| rejection.can_be_waived()).map(Rejection::name);
             Err(node.mistake(format!("unknown rejection `{name}`; {}", suggest(name, known))))
         }
     }
@@ -218,7 +265,12 @@ fn waiver(node: &Node) -> Result<Rejection, Mistake> {
 
 fn bot(node: &Node) -> Result<Bot, Mistake> {
     let usual = Bot::default();
-    let rate = |rate: &Node| rate.number().ok().filter(|rate| (0.0..=1.0).contains(rate)).ok_or_else(|| rate.expected("from 0 to 1"));
+    let rate = |rate: &Node| {
+        rate.number()
+            .ok()
+            .filter(|rate| (0.0..=1.0).contains(rate))
+            .ok_or_else(|| rate.expected("from 0 to 1"))
+    };
     Ok(Bot {
         runs: node.table(keys(BOT))?.read("runs", |runs| runs.whole(1..=1_000_000))?.unwrap_or(usual.runs),
         error_rate: node.read("error_rate", rate)?.unwrap_or(usual.error_rate),

@@ -21,11 +21,17 @@ pub(crate) fn values(document: &Document) -> Result<Vec<(Range<usize>, Value)>, 
     loop {
         at = after(at, &[',']);
         match &text[at..] {
-            "" if in_array => return Err(document.problem(at..at, "the file ends before the list's closing `]`")),
+            "" if in_array => {
+                return Err(document.problem(at..at, "the file ends before the list's closing `]`"));
+            }
             "" => return Ok(values),
             rest if in_array && rest.starts_with(']') => {
                 let end = after(at + 1, &[]);
-                return if end == text.len() { Ok(values) } else { Err(document.problem(end..end + 1, "there is more after the list")) };
+                return if end == text.len() {
+                    Ok(values)
+                } else {
+                    Err(document.problem(end..end + 1, "there is more after the list"))
+                };
             }
             rest => {
                 let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<KeysOnce>();
@@ -41,14 +47,19 @@ pub(crate) fn values(document: &Document) -> Result<Vec<(Range<usize>, Value)>, 
 
 /// Places an error from parsing the text that starts at `offset`.
 pub(crate) fn problem(document: &Document, offset: usize, error: &serde_json::Error) -> Problem {
-    let lines: usize = document.text[offset..].split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let lines: usize = document.text[offset..]
+        .split_inclusive('\n')
+        .take(error.line().saturating_sub(1))
+        .map(str::len)
+        .sum();
     let at = offset + lines + error.column().saturating_sub(1);
     let message = error.to_string();
     let cause = match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
         "recursion limit exceeded" => "it nests more than 127 deep".to_owned(),
         cause => cause.replace("EOF", "the file ends"),
     };
-    document.problem(at..at + 1, if error.is_data() { cause } else { format!("this is not valid JSON: {cause}") })
+    document
+        .problem(at..at + 1, if error.is_data() { cause } else { format!("this is not valid JSON: {cause}") })
 }
 
 /// Any JSON in which no object has a key twice. A plain `Value` would keep the last one in silence.

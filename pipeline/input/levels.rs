@@ -35,7 +35,12 @@ pub(crate) fn read(game: &dyn AnyGame, path: &Path, top_first: bool) -> Result<V
 }
 
 /// As [`read`], for a file that has been read already.
-pub(crate) fn parse(game: &dyn AnyGame, name: &str, source: &Source, top_first: bool) -> Result<Vec<Record>, Problem> {
+pub(crate) fn parse(
+    game: &dyn AnyGame,
+    name: &str,
+    source: &Source,
+    top_first: bool,
+) -> Result<Vec<Record>, Problem> {
     let document = Document { name: name.to_owned(), text: source.text().unwrap_or("").to_owned() };
     let written = written(game, &document, source)?;
     if written.is_empty() {
@@ -45,11 +50,14 @@ pub(crate) fn parse(game: &dyn AnyGame, name: &str, source: &Source, top_first: 
         let check = |level: &Value| guard(|| game.level(level, top_first));
         par = par.or(take(&mut level.clone(), "par"));
         // A claimed par is no part of a level, unless the game makes it one.
-        let checked = check(&level).or_else(|refusal| take(&mut level, "par").map_or(Err(refusal), |_| check(&level)));
+        let checked =
+            check(&level).or_else(|refusal| take(&mut level, "par").map_or(Err(refusal), |_| check(&level)));
         match checked {
             Ok(level) => Ok(Record { file: name.to_owned(), line, level, par }),
             Err(Refusal::Invalid(invalid)) => Err(locate(&document, line, span, &invalid)),
-            Err(Refusal::Fault(fault)) => Err(Problem::failure(format!("{name}:{line}: the game's code failed: {fault}"))),
+            Err(Refusal::Fault(fault)) => {
+                Err(Problem::failure(format!("{name}:{line}: the game's code failed: {fault}")))
+            }
         }
     };
     written.into_iter().map(check).collect()
@@ -71,11 +79,20 @@ fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<V
             Err(problem) => problem,
         },
     };
-    let looks_like_json = document.text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{');
-    let own = if looks_like_json { Ok(None) } else { guard(|| Ok::<_, crate::driver::Fault>(game.read(source))) };
-    match own.map_err(|fault| Problem::failure(format!("{}: the game's code failed: {fault}", document.name)))? {
-        Some(Ok(levels)) => Ok(levels.into_iter().map(|(line, level)| Written { line, span: None, level, par: None }).collect()),
-        Some(Err(Invalid { line: None, cause, .. })) => Err(Problem::input(format!("{}: {cause}", document.name))),
+    let looks_like_json =
+        document.text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{');
+    let own =
+        if looks_like_json { Ok(None) } else { guard(|| Ok::<_, crate::driver::Fault>(game.read(source))) };
+    match own
+        .map_err(|fault| Problem::failure(format!("{}: the game's code failed: {fault}", document.name)))?
+    {
+        Some(Ok(levels)) => Ok(levels
+            .into_iter()
+            .map(|(line, level)| Written { line, span: None, level, par: None })
+            .collect()),
+        Some(Err(Invalid { line: None, cause, .. })) => {
+            Err(Problem::input(format!("{}: {cause}", document.name)))
+        }
         Some(Err(invalid)) => Err(locate(document, 1, None, &invalid)),
         None => Err(not_json),
     }
@@ -89,7 +106,8 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
     {
         // A whole catalogue. Each of its entries opens with its number.
         let mut starts = document.text.match_indices("{\"number\"").map(|(at, _)| at);
-        values = entries.drain(..).map(|entry| (starts.next().map_or(0..0, |at| at..at + 1), entry)).collect();
+        values =
+            entries.drain(..).map(|entry| (starts.next().map_or(0..0, |at| at..at + 1), entry)).collect();
     }
     let (mut line, mut counted) = (1, 0);
     let unwrap = |(span, mut value): (Range<usize>, Value)| {
@@ -98,7 +116,9 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
         }
         line += document.text[counted..span.start.max(counted)].matches('\n').count();
         counted = span.start.max(counted);
-        let is_wrapper = value.as_object().is_some_and(|keys| keys.iter().any(|(key, inner)| spelling(key) == "level" && inner.is_object()));
+        let is_wrapper = value.as_object().is_some_and(|keys| {
+            keys.iter().any(|(key, inner)| spelling(key) == "level" && inner.is_object())
+        });
         Ok(match is_wrapper.then(|| take(&mut value, "level")).flatten() {
             Some(level) => Written { line, span: Some(span), level, par: take(&mut value, "par") },
             None => Written { line, span: Some(span), level: value, par: None },
@@ -133,7 +153,10 @@ pub(crate) fn files_and_folders_in(dir: &Path) -> std::io::Result<Vec<String>> {
     names.retain(|name| !name.starts_with('.'));
     names.sort_by_cached_key(|name| {
         let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        let padded = |run: &[u8]| [&vec![b'0'; if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 }], run].concat();
+        let padded = |run: &[u8]| {
+            [&vec![b'0'; if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 }], run]
+                .concat()
+        };
         (runs.flat_map(padded).collect::<Vec<u8>>(), name.clone())
     });
     Ok(names)
@@ -142,6 +165,8 @@ pub(crate) fn files_and_folders_in(dir: &Path) -> std::io::Result<Vec<String>> {
 /// The level files in a folder, in that order. Unity and Godot put a file beside each asset.
 pub(crate) fn files_in(dir: &Path) -> std::io::Result<Vec<String>> {
     let mut names = files_and_folders_in(dir)?;
-    names.retain(|name| dir.join(name).is_file() && ![".meta", ".import", ".md"].iter().any(|ending| name.ends_with(ending)));
+    names.retain(|name| {
+        dir.join(name).is_file() && ![".meta", ".import", ".md"].iter().any(|ending| name.ends_with(ending))
+    });
     Ok(names)
 }
