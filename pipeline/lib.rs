@@ -4,6 +4,7 @@ mod bots;
 mod catalogue;
 mod curve;
 mod driver;
+mod emit;
 pub mod game;
 mod games;
 mod input;
