@@ -2,6 +2,7 @@
 
 use super::probe::{Probe, Setup};
 use super::replay::{Look, Replay, replay};
+use super::survey::Survey;
 use super::verdict::{Status, Verdict, count};
 use super::{Fault, Puzzle, Question, Stop};
 use crate::game::{Answer, Logic, Meter, Metrics, Outcome};
@@ -173,6 +174,10 @@ impl<L: Logic> Puzzle for Deduced<'_, L> {
 
     fn hints(&self, _solution: &[String], _wrong_moves: u32, _setup: &Setup) -> Result<Hints, Stop> {
         Err(no_tables().into())
+    }
+
+    fn survey(&self, solution: &[String], most: usize) -> Result<Survey, Fault> {
+        Survey::take(&self.space, &flatten(solution), most)
     }
 
     fn follow(&self, _hints: &Hints, _budget: Option<u32>) -> Result<Result<Vec<String>, String>, Fault> {

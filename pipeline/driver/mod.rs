@@ -1,6 +1,7 @@
 //! Any game behind one interface. Types are erased here, once a level and never once a state:
 //! above this module levels are JSON and moves are text.
 
+pub(crate) mod conform;
 mod deduced;
 mod guard;
 mod measure;
@@ -9,6 +10,7 @@ pub(crate) mod probe;
 mod proved;
 pub(crate) mod replay;
 pub(crate) mod searched;
+pub(crate) mod survey;
 pub(crate) mod verdict;
 
 pub(crate) use guard::{guard, hush_guarded_panics};
@@ -21,6 +23,7 @@ use crate::search::solve::BEAM_WIDTH;
 pub(crate) use crate::search::space::{Fault, Stop};
 use probe::{Probe, Setup};
 use replay::{Look, Replay};
+use survey::Survey;
 use verdict::Verdict;
 
 /// Why a game did not take a level or a set of parameters.
@@ -83,6 +86,9 @@ pub(crate) trait AnyGame: Send + Sync {
 
     fn open(&self, level: &Value) -> Result<Box<dyn Puzzle + '_>, Refusal>;
 
+    /// Has what follows run in a new process, if the game runs in one of its own.
+    fn restart(&self) {}
+
     /// Whether the game's code is part of this program, so that the program's identity covers it.
     fn is_linked(&self) -> bool;
 }
@@ -104,6 +110,9 @@ pub(crate) trait Puzzle {
 
     /// The hint table for a solution and for every state within `wrong_moves` of it.
     fn hints(&self, solution: &[String], wrong_moves: u32, setup: &Setup) -> Result<Hints, Stop>;
+
+    /// About `most` whole states, those along `solution` among them, for conformance checks.
+    fn survey(&self, solution: &[String], most: usize) -> Result<Survey, Fault>;
 
     /// Plays by a hint table alone: the moves of the win, or what went wrong.
     fn follow(&self, hints: &Hints, budget: Option<u32>) -> Result<Result<Vec<String>, String>, Fault>;

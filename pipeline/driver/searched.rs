@@ -2,6 +2,7 @@
 
 use super::probe::{Probe, Setup};
 use super::replay::{Look, Replay, one_move, replay};
+use super::survey::Survey;
 use super::verdict::{Status, Verdict, count, ran_out};
 use super::{Fault, Puzzle, Question, Stop, measure, proved};
 use crate::game::Meter;
@@ -101,6 +102,10 @@ impl<S: Space> Puzzle for Searched<'_, S> {
         measure::along(&self.space, Mode::Real, solution, |root, line| {
             hints::build(&self.space, root, line, setup.budget, wrong_moves, setup.limits)
         })
+    }
+
+    fn survey(&self, solution: &[String], most: usize) -> Result<Survey, Fault> {
+        Survey::take(&self.space, solution, most)
     }
 
     fn follow(&self, hints: &Hints, budget: Option<u32>) -> Result<Result<Vec<String>, String>, Fault> {

@@ -1,5 +1,6 @@
 //! The built-in games, the game in another process, and the registry that names them.
 
+pub(crate) mod engine;
 pub(crate) mod mines;
 pub(crate) mod nonogram;
 pub(crate) mod piles;
