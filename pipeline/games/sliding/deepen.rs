@@ -102,9 +102,9 @@ impl<G: Guide> Search<'_, G> {
         for &from in self.grid.neighbours(gap).iter().filter(|&&from| from != last) {
             let (bound, change) = self.guide.after(&self.tiles, from, gap);
             children[count] = (from, bound, change);
-            count += 1;
+            count += usize::from(bound < left);
         }
-        for (from, bound, change) in children[..count].iter_mut().filter(|child| child.1 < left) {
+        for (from, bound, change) in &mut children[..count] {
             let tile = self.tiles[usize::from(*from)];
             self.tiles.swap(gap.into(), (*from).into());
             self.guide.exchange(tile, change);

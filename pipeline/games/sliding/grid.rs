@@ -45,7 +45,8 @@ impl Grid {
 
     #[inline]
     pub(super) fn place(&self, cell: Cell) -> [usize; 2] {
-        self.places[usize::from(cell)].map(usize::from)
+        let [row, col] = self.places[usize::from(cell)];
+        [row.into(), col.into()]
     }
 
     #[inline]

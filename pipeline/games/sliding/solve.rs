@@ -17,7 +17,7 @@ use crate::search::beam::Beam;
 use crate::search::space::{Local, Stop};
 
 /// The states that a board gets before it is worth any table.
-const EASY: u64 = 60_000;
+const EASY: u64 = 10_000;
 
 /// The most states that are kept back for the beam.
 const BEAM_STATES: u64 = 300_000;
@@ -70,8 +70,8 @@ impl Solver<'_> {
             Err(limit @ (Limit::States | Limit::Memory)) => limit,
             ended => return ended,
         };
-        // A beam's line is about half as long as one made by hand.
-        let width = (2 * kept_back / length).max(1) as usize;
+        // As wide as it can be and still get as far as the line that it must beat.
+        let width = (kept_back / length).max(1) as usize;
         let beam = Beam { width, within: self.lengths.most, prune: true, held: 0 };
         match beam
             .run(&Local(self.rules.clone()), self.root, kept_back, meter, |state| -i64::from(state.bound))

@@ -35,19 +35,22 @@ impl Tables {
         place.get_or_init(|| Self::new(grid))
     }
 
-    /// Groups are compact, since tiles get in the way of those whose homes are near theirs.
+    /// Groups are compact, since tiles get in the way of those whose homes are near theirs. They
+    /// follow one another down the long side. On 4×4 this split needs a third of the states that two
+    /// 2×3 blocks and a row do, on Korf's boards.
     ///
     /// ```text
-    /// . c c c
-    /// a a b b
-    /// a a b b
-    /// a a b b
+    /// . a a a
+    /// a a a c
+    /// b b b c
+    /// b b b c
     /// ```
     fn new(grid: &Grid) -> Self {
         let mut tiles: Vec<Cell> = grid.cells().filter(|&cell| cell != grid.gap).collect();
-        if grid.cols > 2 {
-            let goes_last = |row| grid.rows > 2 && row == grid.place(grid.gap)[0];
-            tiles.sort_by_key(|&tile| (goes_last(grid.place(tile)[0]), grid.place(tile)[1]));
+        if grid.cols > grid.rows {
+            tiles.sort_by_key(|&tile| grid.place(tile)[1]);
+        } else {
+            tiles.sort_by_key(|&tile| matches!(grid.place(tile), [1..=3, 3]));
         }
         let (mut groups, mut patterns, mut numberings) = ([0; MOST_CELLS], Vec::new(), BTreeMap::new());
         for (group, homes) in (0..).zip(tiles.chunks(GROUP)) {
@@ -111,13 +114,20 @@ impl View {
     }
 
     /// The sliding tile's group, and the sum, after a slide.
-    #[inline]
+    #[inline(always)]
     fn after(&self, tile: Cell, from: Cell, gap: Cell) -> (Part, u32) {
-        let [from, gap] = [from, gap].map(|cell| self.cells[usize::from(cell) % MOST_CELLS]);
+        let seen = |cell: Cell| self.cells[usize::from(cell) % MOST_CELLS];
+        let (from, gap) = (seen(from), seen(gap));
         let (part, pattern) = (self.parts[self.group(tile)], &self.tables.patterns[self.group(tile)]);
         let position = pattern.slide(part.position, from, gap);
         let needs = u32::from(pattern.needs(position, from));
         (Part { position, needs }, self.sum - part.needs + needs)
+    }
+
+    #[inline]
+    fn exchange(&mut self, tile: Cell, (part, sum): &mut (Part, u32)) {
+        std::mem::swap(&mut self.parts[self.group(tile)], part);
+        std::mem::swap(&mut self.sum, sum);
     }
 }
 
@@ -150,9 +160,8 @@ impl Guide for Views {
 
     #[inline]
     fn exchange(&mut self, tile: Cell, change: &mut Change) {
-        for (view, (part, sum)) in self.0.iter_mut().zip(&mut change.0) {
-            std::mem::swap(&mut view.parts[view.group(tile)], part);
-            std::mem::swap(&mut view.sum, sum);
-        }
+        let ([upright, transposed], [first, second]) = (&mut self.0, &mut change.0);
+        upright.exchange(tile, first);
+        transposed.exchange(tile, second);
     }
 }

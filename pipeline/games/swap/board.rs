@@ -91,14 +91,24 @@ impl AnyBoard {
 }
 
 impl<W: Cells, const PLANES: usize> Board<W, PLANES> {
+    /// A plain loop, since `array::map` and `from_fn` stay calls in a build without LTO.
+    #[inline(always)]
+    fn of(plane: impl Fn(usize) -> W) -> Self {
+        let mut planes = [W::NONE; PLANES];
+        for (at, cells) in planes.iter_mut().enumerate() {
+            *cells = plane(at);
+        }
+        Self(planes)
+    }
+
     #[inline]
     pub(super) fn narrow(board: &AnyBoard) -> Self {
-        Self(std::array::from_fn(|plane| W::narrow(board.0[plane])))
+        Self::of(|plane| W::narrow(board.0[plane]))
     }
 
     #[inline]
     pub(super) fn widen(&self) -> AnyBoard {
-        Board(std::array::from_fn(|plane| self.0.get(plane).map_or(0, |cells| cells.widen())))
+        Board::of(|plane| if plane < PLANES { self.0[plane].widen() } else { 0 })
     }
 
     /// The whole board as words, written into `room`.
@@ -285,10 +295,11 @@ impl<W: Cells, const PLANES: usize> Frame<W, PLANES> {
     #[inline]
     pub(super) fn swapped(&self, board: &Board<W, PLANES>, mv: Move) -> Board<W, PLANES> {
         let (low, apart) = self.ends(mv);
-        Board(board.0.map(|plane| {
+        Board::of(|plane| {
+            let plane = board.0[plane];
             let differs = (plane ^ plane >> apart) & low;
             plane ^ differs ^ differs << apart
-        }))
+        })
     }
 
     /// The swaps that share a cell with this one.
@@ -312,7 +323,7 @@ impl<W: Cells, const PLANES: usize> Frame<W, PLANES> {
             while let Some(cell) = pop(&mut matched) {
                 let falling = self.upwards[cell as usize];
                 let landing = falling & self.under_top;
-                board.0 = board.0.map(|plane| plane & !falling | plane >> 1 & landing);
+                board = Board::of(|plane| board.0[plane] & !falling | board.0[plane] >> 1 & landing);
                 cascade.score += 1;
             }
         }

@@ -9,9 +9,10 @@ use crate::game::{Answer, Invalid, Key, LOST, Limits, Meter, Picture, Rules};
 /// The swaps that a win must leave unused to earn three stars.
 pub(super) const SPARE_SWAPS: u32 = 2;
 
-/// Most levels fit three 64-bit planes, which are several times faster than the general form.
+/// The narrowest planes that hold a level, since each size down is markedly faster.
 enum AnyFrame {
     Small(Frame<u64, 3>),
+    Medium(Frame<u128, 3>),
     Large(Frame<u128, 5>),
 }
 
@@ -21,6 +22,10 @@ macro_rules! with_board {
         match &$rules.frame {
             AnyFrame::Small($frame) => {
                 let $board = &Board::<u64, 3>::narrow(&$state.board);
+                $body
+            }
+            AnyFrame::Medium($frame) => {
+                let $board = &Board::<u128, 3>::narrow(&$state.board);
                 $body
             }
             AnyFrame::Large($frame) => {
@@ -72,6 +77,8 @@ impl SwapRules {
         let colors = letters.len() as u8 - 1;
         let frame = if Frame::<u64, 3>::holds(rows * cols, colors) {
             AnyFrame::Small(Frame::new(rows, cols, colors))
+        } else if Frame::<u128, 3>::holds(rows * cols, colors) {
+            AnyFrame::Medium(Frame::new(rows, cols, colors))
         } else {
             AnyFrame::Large(Frame::new(rows, cols, colors))
         };
