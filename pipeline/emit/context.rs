@@ -47,7 +47,9 @@ const COUNTS: [&str; 11] = [
     "open_min",
 ];
 
-pub(super) fn build(curve: &Curve, catalogue: &Catalogue) -> Result<Value, Problem> {
+/// `unpacked` adds `levels` and `catalogue`, which are costly to copy and which no built-in
+/// template reads.
+pub(super) fn build(curve: &Curve, catalogue: &Catalogue, unpacked: bool) -> Result<Value, Problem> {
     let (about, entries) = (curve.game.about(), &catalogue.levels);
     if let Some((entry, place)) = entries.iter().zip(1..).find(|(entry, place)| entry.number != *place) {
         return Err(Problem::failure(format!(
@@ -55,15 +57,14 @@ pub(super) fn build(curve: &Curve, catalogue: &Catalogue) -> Result<Value, Probl
             entry.number
         )));
     }
-    let stored = json!(catalogue);
-    let hints: Vec<&Value> = (0..entries.len()).map(|at| &stored["levels"][at]["hints"]).collect();
+    let hints: Vec<_> = entries.iter().map(|entry| entry.hints.as_ref()).collect();
     let levels: Vec<Value> = entries.iter().map(|entry| level(about, entry)).collect();
     let mut types = Records::default();
     let shape = level_shape(about, &levels, &mut types);
     let packed = Packed::new(&types, &shape, &levels, &hints).ok_or_else(|| {
         Problem::failure("the levels hold every character that could separate their packed values")
     })?;
-    Ok(json!({
+    let mut variables = json!({
         "name": Case::Pascal.of(&curve.output.name),
         "namespace": curve.output.namespace,
         "notice": NOTICE,
@@ -80,9 +81,12 @@ pub(super) fn build(curve: &Curve, catalogue: &Catalogue) -> Result<Value, Probl
         },
         "types": types,
         "packed": packed,
-        "levels": levels,
-        "catalogue": stored,
-    }))
+    });
+    if unpacked {
+        variables["levels"] = levels.into();
+        variables["catalogue"] = json!(catalogue);
+    }
+    Ok(variables)
 }
 
 /// Keys that a template may well ask after, although this catalogue lacks them.

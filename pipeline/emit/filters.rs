@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
@@ -13,21 +14,17 @@ use super::shape::{Record, Shape};
 /// How a language writes a character that is not printable ASCII.
 type Escape = fn(char) -> String;
 
-/// Each language's filter, the printable characters that it puts a backslash before, and its
+/// Each language's filter, what it puts a backslash before besides `"` and `\`, and its
 /// escape. A literal is all ASCII, so it means the same in whatever encoding a compiler assumes.
-const LITERALS: [(&str, &str, Escape); 7] = [
-    ("csharp_string", "\"\\", utf16),
-    ("typescript_string", "\"\\", utf16),
-    ("kotlin_string", "\"\\$", utf16),
-    (
-        "gdscript_string",
-        "\"\\",
-        |c| if c.len_utf16() == 1 { utf16(c) } else { format!("\\U{:06x}", c as u32) },
-    ),
-    ("python_string", "\"\\", |c| if c.len_utf16() == 1 { utf16(c) } else { format!("\\U{:08x}", c as u32) }),
-    ("rust_string", "\"\\", |c| c.escape_unicode().to_string()),
+const LITERALS: [(&str, Option<char>, Escape); 7] = [
+    ("csharp_string", None, utf16),
+    ("typescript_string", None, utf16),
+    ("kotlin_string", Some('$'), utf16),
+    ("gdscript_string", None, |c| if c.len_utf16() == 1 { utf16(c) } else { format!("\\U{:06x}", c as u32) }),
+    ("python_string", None, |c| if c.len_utf16() == 1 { utf16(c) } else { format!("\\U{:08x}", c as u32) }),
+    ("rust_string", None, |c| c.escape_unicode().to_string()),
     // Lua 5.1 has no escape but that of a byte in decimal.
-    ("lua_string", "\"\\", |c| c.to_string().bytes().map(|byte| format!("\\{byte:03}")).collect()),
+    ("lua_string", None, |c| c.to_string().bytes().map(|byte| format!("\\{byte:03}")).collect()),
 ];
 
 pub(super) fn register(tera: &mut Tera) {
@@ -41,6 +38,7 @@ pub(super) fn register(tera: &mut Tera) {
     tera.register_filter("named", filter(named));
     tera.register_filter("spell", filter(|shape, how: Spell| spell(&shape, &how.with, how.types.as_ref())));
     tera.register_filter("chunks", filter(chunks));
+    tera.register_filter("deflated", filter(deflated));
 }
 
 /// Makes a filter of a function whose input and named arguments are plain Rust types.
@@ -57,12 +55,14 @@ fn filter<Input: DeserializeOwned, Arguments: DeserializeOwned, Output: Serializ
     }
 }
 
-fn literal(text: &str, quoted: &str, escape: Escape) -> String {
-    let mut literal = String::from('"');
+fn literal(text: &str, quoted: Option<char>, escape: Escape) -> String {
+    let mut literal = String::with_capacity(text.len() + 2);
+    literal.push('"');
     for c in text.chars() {
         match c {
             '\n' => literal.push_str("\\n"),
-            ' '..='~' if quoted.contains(c) => literal.extend(['\\', c]),
+            '"' | '\\' => literal.extend(['\\', c]),
+            _ if Some(c) == quoted => literal.extend(['\\', c]),
             ' '..='~' => literal.push(c),
             _ => literal.push_str(&escape(c)),
         }
@@ -166,4 +166,29 @@ fn chunks(strings: Vec<String>, most: Chunks) -> Result<Vec<Chunk>, String> {
         }
     }
     Ok(chunks)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Deflated {
+    block: std::num::NonZeroUsize,
+}
+
+/// Each run of `block` strings as the Base64 of a raw deflate stream, in which a string is its
+/// length in bytes, as LEB128, and then its UTF-8: what .NET's `BinaryReader.ReadString` reads.
+fn deflated(strings: Vec<String>, how: Deflated) -> Result<Vec<String>, String> {
+    let deflate = |block: &[String]| {
+        let mut bytes = Vec::new();
+        for string in block {
+            let mut length = string.len();
+            while length >= 0x80 {
+                bytes.push(length as u8 | 0x80);
+                length >>= 7;
+            }
+            bytes.push(length as u8);
+            bytes.extend(string.bytes());
+        }
+        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec(&bytes, 6))
+    };
+    Ok(strings.chunks(how.block.get()).map(deflate).collect())
 }

@@ -39,7 +39,7 @@ const BUILT_IN: [(&str, Case, &str, &str); 7] = [
 
 /// What the built-in templates call their own types and members, so that the code around them
 /// cannot be called so too.
-const TAKEN: &str = "All Array Arrow Count Dictionary Get GetHint Hint HintKind IndexOf Json Level List Map Metrics \
+const TAKEN: &str = "All Array Arrow Count Dictionary Get GetHint Hint HintKind IndexOf Inflate Json Level List Map Metrics \
                      OnDate Packed Puzzle Reader Separator Sequence Stages Step String System";
 
 /// A curve's templates, read and checked.
@@ -49,10 +49,18 @@ pub(crate) struct Templates {
 }
 
 struct Template {
-    /// The file that it writes, and its name in `tera`.
+    /// The file that it writes.
     file: String,
+    /// Its name is the template's in `tera`, so that Tera's own messages point at it.
     source: Document,
-    is_users: bool,
+    author: Author,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Author {
+    BuiltIn,
+    Game,
+    User,
 }
 
 impl Templates {
@@ -69,9 +77,9 @@ impl Templates {
                 let message = format!("`{name}` would write {}, which is written already", template.file);
                 return Err(curve.document.problem(span.clone(), message));
             }
-            let added = loaded.tera.add_raw_template(&template.file, &template.source.text);
+            let added = loaded.tera.add_raw_template(&template.source.name, &template.source.text);
             added.map_err(|error| template.problem(&error))?;
-            let variables = loaded.tera.get_template_variables(&template.file).unwrap_or_default();
+            let variables = loaded.tera.get_template_variables(&template.source.name).unwrap_or_default();
             spelling::check_variables(&template.source, variables, &context::VARIABLES)?;
             loaded.templates.push(template);
         }
@@ -87,14 +95,17 @@ impl Templates {
         if self.templates.is_empty() {
             return Ok(Vec::new());
         }
-        let variables = context::build(curve, catalogue)?;
+        let unpacked = self.templates.iter().any(|template| template.author != Author::BuiltIn);
+        let variables = context::build(curve, catalogue, unpacked)?;
         let context = tera::Context::from_serialize(&variables).map_err(Problem::failure)?;
         let render = |template: &Template| {
-            if template.is_users {
+            if template.author == Author::User {
                 spelling::check_conditions(&template.source, &variables, context::optional_keys(curve))?;
             }
-            let text =
-                self.tera.render(&template.file, &context).map_err(|error| template.problem(&error))?;
+            let text = self
+                .tera
+                .render(&template.source.name, &context)
+                .map_err(|error| template.problem(&error))?;
             Ok((template.file.clone(), text))
         };
         self.templates.iter().map(render).collect()
@@ -104,7 +115,7 @@ impl Templates {
     pub(crate) fn sources(&self) -> Vec<&str> {
         self.templates
             .iter()
-            .filter(|template| template.is_users)
+            .filter(|template| template.author == Author::User)
             .map(|own| own.source.text.as_str())
             .collect()
     }
@@ -125,16 +136,16 @@ impl Template {
                     "name a template after the file that it writes, as in `levels.h.tera`".to_owned(),
                 ));
             }
-            return Ok(Self { file, source: Document::read(&path, MOST_MB)?, is_users: true });
+            return Ok(Self { file, source: Document::read(&path, MOST_MB)?, author: Author::User });
         }
         // Git may have given the embedded text other line ends when this was built.
-        let embedded = |file: String, text: &str| {
+        let embedded = |file: String, text: &str, author| {
             let source = Document { name: format!("template `{name}`"), text: text.replace("\r\n", "\n") };
-            Self { file, source, is_users: false }
+            Self { file, source, author }
         };
         let own = &curve.game.about().templates;
         if let Some(template) = own.iter().find(|template| template.name.eq_ignore_ascii_case(name)) {
-            return Ok(embedded(template.file.clone(), &template.source));
+            return Ok(embedded(template.file.clone(), &template.source, Author::Game));
         }
         let Some((_, case, extension, text)) = BUILT_IN.iter().find(|row| row.0.eq_ignore_ascii_case(name))
         else {
@@ -153,22 +164,23 @@ impl Template {
                 "this template uses the name `{code}` itself; set `name` to another, such as \"{code}Catalog\""
             )));
         }
-        Ok(embedded(format!("{}.{extension}", case.of(&curve.output.name)), text))
+        Ok(embedded(format!("{}.{extension}", case.of(&curve.output.name)), text, Author::BuiltIn))
     }
 
     fn problem(&self, error: &tera::Error) -> Problem {
         match error.kind() {
-            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) if self.is_users => {
+            ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report)
+                if self.author == Author::User =>
+            {
                 self.source.problem(report.span().range.clone(), report.message())
             }
             ErrorKind::RenderingError(report) => {
                 Problem::failure(format!("{}: {}", self.source.name, report.message()))
             }
-            _ => Problem::input(format!(
-                "{}: {}",
-                self.source.name,
-                error.to_string().trim_start_matches("error: ")
-            )),
+            _ => match error.to_string().trim_start_matches("error: ") {
+                placed if placed.contains(&self.source.name) => Problem::input(placed),
+                message => Problem::input(format!("{}: {message}", self.source.name)),
+            },
         }
     }
 }

@@ -6,11 +6,18 @@
 //! hold, so nothing is escaped and a reader is a `split`. docs/templates.md gives the format.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::shape::{EXACT, Records, Shape};
+use crate::search::hints::Hints;
+
+/// The separators to try first, and those to fall back on. Each is one UTF-16 unit, and none is in
+/// a number or a tag.
+const READABLE: &str = "|~^;!@&*%<=`";
+const PRIVATE_USE: RangeInclusive<char> = '\u{e000}'..='\u{f8ff}';
 
 #[derive(Serialize)]
 pub(super) struct Packed {
@@ -22,14 +29,21 @@ pub(super) struct Packed {
 }
 
 impl Packed {
-    /// `levels` are of the type `level`, and `hints` has a table or null for each. Returns `None`
+    /// `levels` are of the type `level`, and `hints` has the table of each. Returns `None`
     /// if they use so many different characters that none is left to be a separator.
-    pub(super) fn new(records: &Records, level: &Shape, levels: &[Value], hints: &[&Value]) -> Option<Self> {
-        let mut used = HashSet::new();
-        levels.iter().chain(hints.iter().copied()).for_each(|value| gather(value, &mut used));
-        // Each is one UTF-16 unit, and none is in a number or a tag.
-        let candidates = "|~^;!@&*%<=_`".chars().chain('\u{e000}'..='\u{f8ff}');
-        let mut free = candidates.filter(|c| !used.contains(c));
+    pub(super) fn new(
+        records: &Records,
+        level: &Shape,
+        levels: &[Value],
+        hints: &[Option<&Hints>],
+    ) -> Option<Self> {
+        let mut used = Used { ascii: [false; 128], others: HashSet::new() };
+        levels.iter().for_each(|level| used.add_value(level));
+        for (key, mv) in hints.iter().copied().flatten().flatten() {
+            used.add(key);
+            mv.iter().for_each(|mv| used.add(mv));
+        }
+        let mut free = READABLE.chars().chain(PRIVATE_USE).filter(|&c| !used.has(c));
         let (separator, arrow) = (free.next()?, free.next()?);
         let pack = |value| {
             let mut packer = Packer { records, separator, text: String::new() };
@@ -37,12 +51,17 @@ impl Packed {
             packer.text.pop();
             packer.text
         };
-        let table = |table: &&Value| {
-            let entry = |(key, hint): (&String, &Value)| match hint.as_str() {
-                Some(mv) => format!("{key}{arrow}{mv}{separator}"),
-                None => format!("{key}{separator}"),
-            };
-            format!("{separator}{}", table.as_object().into_iter().flatten().map(entry).collect::<String>())
+        let table = |table: &Option<&Hints>| {
+            let mut text = String::from(separator);
+            for (key, mv) in table.iter().copied().flatten() {
+                text.push_str(key);
+                if let Some(mv) = mv {
+                    text.push(arrow);
+                    text.push_str(mv);
+                }
+                text.push(separator);
+            }
+            text
         };
         Some(Self {
             separator,
@@ -53,18 +72,38 @@ impl Packed {
     }
 }
 
-/// Adds the characters of every string and data key. Fields' keys are not packed, and leaving out
-/// `_`, which they are full of, is all that counting them costs.
-fn gather(value: &Value, used: &mut HashSet<char>) {
-    let mut note = |text: &str| used.extend(text.chars().filter(|c| !c.is_ascii_alphanumeric()));
-    match value {
-        Value::String(text) => note(text),
-        Value::Array(items) => items.iter().for_each(|item| gather(item, used)),
-        Value::Object(object) => {
-            object.keys().for_each(|key| note(key));
-            object.values().for_each(|item| gather(item, used));
+/// The characters that cannot be separators.
+struct Used {
+    ascii: [bool; 128],
+    others: HashSet<char>,
+}
+
+impl Used {
+    fn has(&self, c: char) -> bool {
+        self.ascii.get(c as usize).copied().unwrap_or_else(|| self.others.contains(&c))
+    }
+
+    fn add(&mut self, text: &str) {
+        for c in text.chars() {
+            match self.ascii.get_mut(c as usize) {
+                Some(used) => *used = true,
+                None => _ = self.others.insert(c),
+            }
         }
-        _ => {}
+    }
+
+    fn add_value(&mut self, value: &Value) {
+        match value {
+            Value::String(text) => self.add(text),
+            Value::Array(items) => items.iter().for_each(|item| self.add_value(item)),
+            Value::Object(object) => {
+                for (key, item) in object {
+                    self.add(key);
+                    self.add_value(item);
+                }
+            }
+            _ => {}
+        }
     }
 }
 

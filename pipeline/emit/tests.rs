@@ -124,3 +124,14 @@ fn a_users_template_gets_the_documented_variables() {
         assert_eq!(own(&format!("{{{{ {expression} }}}}")).unwrap(), expected);
     }
 }
+
+#[test]
+fn deflated_blocks_hold_each_string_after_its_length() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let long = "é".repeat(100);
+    let blocks = own(&format!("{{{{ ['a', '', '{long}'] | deflated(block=2) | join(sep=' ') }}}}")).unwrap();
+    let inflate =
+        |block| miniz_oxide::inflate::decompress_to_vec(&BASE64_STANDARD.decode(block).unwrap()).unwrap();
+    let blocks: Vec<_> = blocks.split(' ').map(inflate).collect();
+    assert_eq!(blocks, [b"\x01a\x00".to_vec(), [b"\xc8\x01", long.as_bytes()].concat()]);
+}
