@@ -1,0 +1,167 @@
+//! Emitted code, built and run by each language's own toolchain. A small program in each language,
+//! under `emitted/`, answers questions from the emitted code alone, and its answers must be those
+//! of `catalogue.json`.
+
+mod answers;
+mod packs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use packs::{Pack, Packs};
+
+/// Runs a command in `dir`, and returns what it printed.
+fn run(dir: &Path, command: &str, more: &[String]) -> String {
+    let mut words = command.split(' ');
+    let program = match words.next().unwrap() {
+        "winnable" => PathBuf::from(env!("CARGO_BIN_EXE_winnable")),
+        local if local.starts_with("./") => dir.join(local),
+        installed => PathBuf::from(installed),
+    };
+    let output = Command::new(program).args(words).args(more).current_dir(dir).output();
+    let output = output.unwrap_or_else(|error| panic!("cannot run `{command}`: {error}; see .ci/install"));
+    let [printed, messages] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(
+        output.status.success(),
+        "`{command}` failed in {}:\n{printed:.3000}\n{messages:.3000}",
+        dir.display()
+    );
+    printed.into_owned()
+}
+
+/// A folder with every pack's file of one language, and the program that reads them.
+struct Project<'a> {
+    packs: &'a Packs,
+    dir: PathBuf,
+    files: Vec<String>,
+}
+
+impl<'a> Project<'a> {
+    fn new(packs: &'a Packs, extension: &str, reader: Option<&str>) -> Self {
+        let dir = packs.dir.join(extension);
+        fs::create_dir(&dir).unwrap();
+        let copy = |from: PathBuf| {
+            let name = from.file_name().unwrap().to_str().unwrap().to_owned();
+            fs::copy(&from, dir.join(&name)).unwrap();
+            name
+        };
+        reader.map(|reader| copy(packs::fixture(reader)));
+        let files = packs.all.iter().map(|pack| copy(pack.file(extension))).collect();
+        Self { packs, dir, files }
+    }
+
+    fn run(&self, command: &str) -> String {
+        run(&self.dir, command, &[])
+    }
+
+    fn run_on_files(&self, command: &str) {
+        run(&self.dir, command, &self.files);
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        fs::write(self.dir.join(file), text).unwrap();
+    }
+
+    fn modules(&self) -> impl Iterator<Item = (&Pack, &str)> {
+        self.packs.all.iter().zip(self.files.iter().map(|file| file.split('.').next().unwrap()))
+    }
+
+    /// Runs `COMMAND MODULE QUESTIONS` for each pack, and checks its answers.
+    fn ask(&self, command: &str) {
+        for (pack, module) in self.modules() {
+            let questions = pack.questions_file().to_str().unwrap().to_owned();
+            answers::check(pack, &run(&self.dir, command, &[module.to_owned(), questions]));
+        }
+    }
+}
+
+fn csharp(packs: &Packs) {
+    let project = Project::new(packs, "cs", Some("Ask.cs"));
+    project.write(
+        "Ask.csproj",
+        r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+          <OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+          <LangVersion>9</LangVersion><TreatWarningsAsErrors>true</TreatWarningsAsErrors>
+          <GenerateDocumentationFile>true</GenerateDocumentationFile><UseAppHost>false</UseAppHost>
+        </PropertyGroup></Project>"#,
+    );
+    project.write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
+    project.run("dotnet build --disable-build-servers --output out");
+    project.ask("dotnet out/Ask.dll");
+}
+
+fn typescript(packs: &Packs) {
+    let project = Project::new(packs, "ts", Some("ask.cjs"));
+    project.write("package.json", r#"{"type": "commonjs"}"#);
+    project.run_on_files(
+        "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
+         --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext --outDir out",
+    );
+    project.run_on_files(&format!("eslint --max-warnings 0 --config {}/eslint.config.mjs", packs::ROOT));
+    project.ask("node ask.cjs");
+}
+
+fn kotlin(packs: &Packs) {
+    let project = Project::new(packs, "kt", Some("Ask.kt"));
+    project.run_on_files("kotlinc -J-Xmx2g -Werror -include-runtime -d ask.jar Ask.kt");
+    project.ask("java -jar ask.jar");
+}
+
+/// Without Godot the code can be parsed, but not run.
+fn gdscript(packs: &Packs) {
+    Project::new(packs, "gd", None).run_on_files("gdparse");
+}
+
+fn lua(packs: &Packs) {
+    let project = Project::new(packs, "lua", Some("ask.lua"));
+    project.ask("lua5.4 ask.lua");
+    project.ask("luajit ask.lua");
+}
+
+fn rust(packs: &Packs) {
+    let project = Project::new(packs, "rs", Some("ask.rs"));
+    let (mut modules, mut arms) = (String::new(), String::new());
+    for (pack, module) in project.modules() {
+        let hint = match (pack.has("hints"), pack.has_budgets()) {
+            (false, _) => "|_, _, _| ()".to_owned(),
+            (true, false) => format!("|number, board, _| {module}::hint(number, board)"),
+            (true, true) => format!("{module}::hint"),
+        };
+        let on_date = if pack.has("date") { format!("{module}::on_date") } else { "|_| ()".to_owned() };
+        modules += &format!("mod {module};\n");
+        arms += &format!("{module:?} => ask::answer!({module}, {hint}, {on_date}),\n");
+    }
+    let main = format!("match std::env::args().nth(1).unwrap().as_str() {{\n{arms}_ => unreachable!() }}");
+    project.write("main.rs", &format!("mod ask;\n{modules}fn main() {{ {main} }}"));
+    project.run("rustc --edition 2024 --deny warnings main.rs");
+    project.ask("./main");
+}
+
+fn python(packs: &Packs) {
+    let project = Project::new(packs, "py", Some("ask.py"));
+    project.run_on_files("ruff check --no-cache");
+    project.run_on_files(&format!("mypy --strict --cache-dir {}/mypy", env!("CARGO_TARGET_TMPDIR")));
+    project.ask("python3 -W error ask.py");
+}
+
+macro_rules! in_each {
+    ($($language:ident)*) => {
+        mod every_game {
+            $(#[test]
+            fn $language() {
+                super::$language(&super::packs::EVERY_GAME);
+            })*
+        }
+
+        mod five_thousand_levels {
+            $(#[test]
+            #[ignore = "slow; `make release-check` runs it"]
+            fn $language() {
+                super::$language(&super::packs::LARGE);
+            })*
+        }
+    };
+}
+
+in_each!(csharp typescript kotlin gdscript lua rust python);

@@ -1,0 +1,172 @@
+//! The catalogues that the tests emit, made by the binary as a user would make them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::{answers, run};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Whatever ends a string or a comment, or starts an escape or an interpolation, in some language.
+const AWKWARD: &str =
+    "Crème \"brûlée\"\n'l'été' \\n\\u0041 $x ${y} {z} %d `]]` */ \"\"\" <&> \t\r\u{7f}\u{85}\u{2028}1 名😀";
+
+const HINTED: [&str; 6] = ["sort", "piles", "swap", "screw", "sliding", "sandpile"];
+
+/// Each logic game and its grades.
+pub const LOGIC: [(&str, &[&str]); 3] = [
+    ("sudoku", &["easy", "hard", "expert"]),
+    ("nonogram", &["easy", "medium", "hard"]),
+    ("mines", &["easy", "medium", "hard", "expert"]),
+];
+
+pub static EVERY_GAME: LazyLock<Packs> = LazyLock::new(|| {
+    let mut packs = Packs::new("emitted");
+    for game in HINTED.into_iter().chain(LOGIC.map(|(game, _)| game)) {
+        let mut curve = packs.starter(game);
+        curve["stage"].as_array_mut().unwrap().truncate(1);
+        curve["stage"][0]["name"] = AWKWARD.into();
+        curve["stage"][0]["keep"] = 2.into();
+        if HINTED.contains(&game) {
+            curve["hints"] = json!({"wrong_moves": u8::from(game != "piles")});
+        }
+        packs.add(game, curve, "generate curve.toml");
+    }
+    let daily =
+        json!({"game": "sandpile", "stage": [{"name": "day", "params": {"rows": 4, "cols": 4, "taps": 3}}]});
+    packs.add("daily", daily, "daily curve.toml --date 2028-02-27 --to 2028-03-01");
+    packs.add_walk("odd", &odd_levels());
+    // Past the JVM's longest string, and enough for C# to store deflated, in more than one block.
+    let long = |number| json!({"steps": 2, "text": format!("{number} {}", "tiles é, ".repeat(6000))});
+    packs.add_walk("long", &(0..40).map(long).collect::<Vec<_>>());
+    let odd = &packs.all[packs.all.len() - 2];
+    assert!(answers::hints(odd).any(|(_, _, mv)| mv.is_null()), "no hint says lost");
+    packs
+});
+
+pub static LARGE: LazyLock<Packs> = LazyLock::new(|| {
+    let mut packs = Packs::new("emitted-large");
+    let sort = json!({"game": "sort", "hints": true, "stage": [{
+        "name": AWKWARD, "keep": 5000, "choice": 1, "params": {"colors": 6}, "bot": {"runs": 5}, "effort": 100,
+        "allow": ["trivial", "dominated", "zero_slack"],
+    }]});
+    packs.add("sort", sort, "generate curve.toml");
+    let sudoku = json!({"game": "sudoku", "stage": [{"name": "easy", "keep": 5000, "choice": 1}]});
+    packs.add("sudoku", sudoku, "generate curve.toml");
+    assert!(packs.all.iter().all(|pack| pack.levels().len() == 5000));
+    packs
+});
+
+/// Levels with every type that a template spells, under keys that languages reserve or would confuse.
+fn odd_levels() -> Vec<Value> {
+    let reserved = "class if self type end in str list equals to_string puzzle reader count level constructor fun val \
+                    func signal None size hashCode r 2nd max-moves maxMoves";
+    let mut levels = vec![
+        json!({
+            "steps": 2, "text": AWKWARD, "every_separator": "|~^;!@&*%<=`\u{e000}", "flag": true, "ratio": 0.1,
+            "tiny": -1.5e-9, "long": 4_000_000_000_u64, "int64": i64::MIN, "uint64": u64::MAX, "maybe": 1,
+            "grid": [[1, -2], []], "holes": ["", null], "never": [], "cells": {"0,0": [1], "é\"": [], "__proto__": [2]},
+            "rooms": {"hall": {"exits": ["vault"]}, "vault": {"exits": []}}, "door": {"x": 1, "key": {"name": "k"}},
+            "plates": [{"at": [0.5, 2], "tag": "a"}, {"at": []}, null], "mixed": [1, "a", null, {"b": [true, 0.5]}],
+        }),
+        json!({
+            "steps": 3, "text": "", "every_separator": "", "flag": false, "ratio": 3, "tiny": 1e300, "long": -1,
+            "int64": 1, "uint64": 0, "grid": [], "holes": [], "never": [], "cells": {}, "rooms": {}, "plates": [],
+            "mixed": "text",
+        }),
+    ];
+    for (level, value) in levels.iter_mut().zip(7..) {
+        reserved.split_whitespace().for_each(|key| level[key] = value.into());
+    }
+    levels
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(ROOT).join("tests/ci/emitted").join(name)
+}
+
+pub struct Packs {
+    pub dir: PathBuf,
+    pub all: Vec<Pack>,
+}
+
+impl Packs {
+    /// The folder outlives the test, so that code which fails can be looked at.
+    fn new(folder: &str) -> Self {
+        let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
+        let _ = fs::remove_dir_all(&dir);
+        fs::create_dir_all(&dir).unwrap();
+        Self { dir, all: Vec::new() }
+    }
+
+    fn starter(&self, game: &str) -> Value {
+        run(&self.dir, &format!("winnable init {game} --game {game}"), &[]);
+        toml::from_str(&fs::read_to_string(self.dir.join(game).join("curve.toml")).unwrap()).unwrap()
+    }
+
+    fn add(&mut self, name: &str, mut curve: Value, command: &str) {
+        let dir = self.dir.join(name);
+        let templates = ["csharp", "typescript", "kotlin", "gdscript", "lua", "rust", "python"];
+        curve["output"] =
+            json!({"name": format!("{name}_pack"), "namespace": "my.game", "templates": templates});
+        fs::create_dir_all(&dir).unwrap();
+        fs::write(dir.join("curve.toml"), toml::to_string(&curve).unwrap()).unwrap();
+        run(&dir, &format!("winnable {command} --out out"), &[]);
+        let catalogue = serde_json::from_slice(&fs::read(dir.join("out/catalogue.json")).unwrap()).unwrap();
+        let pack = Pack { dir, catalogue };
+        assert!(pack.levels().len() > 1 && pack.has("hints") == curve.get("hints").is_some(), "{name}");
+        fs::write(pack.questions_file(), answers::questions(&pack)).unwrap();
+        self.all.push(pack);
+    }
+
+    /// Hand-made levels of a game in another process. The first has a budget and the rest have none.
+    fn add_walk(&mut self, name: &str, levels: &[Value]) {
+        let dir = self.dir.join(name);
+        fs::create_dir(&dir).unwrap();
+        fs::copy(fixture("walk.py"), dir.join("walk.py")).unwrap();
+        fs::copy(Path::new(ROOT).join("adapters/python/winnable.py"), dir.join("winnable.py")).unwrap();
+        fs::write(dir.join("first.json"), levels[0].to_string()).unwrap();
+        fs::write(dir.join("rest.json"), json!(levels[1..]).to_string()).unwrap();
+        let curve = json!({
+            "engine": ["python3", "walk.py"],
+            "hints": {"wrong_moves": 1},
+            "defaults": {"allow": ["trivial", "dominated", "zero_slack"], "bot": {"runs": 5}},
+            "stage": [
+                {"name": AWKWARD, "files": "first.json", "budget": 5},
+                {"name": "free", "files": "rest.json", "budget": "none"},
+            ],
+        });
+        self.add(name, curve, "generate curve.toml");
+    }
+}
+
+pub struct Pack {
+    pub dir: PathBuf,
+    pub catalogue: Value,
+}
+
+impl Pack {
+    pub fn levels(&self) -> &[Value] {
+        self.catalogue["levels"].as_array().unwrap()
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.levels()[0].get(key).is_some()
+    }
+
+    pub fn has_budgets(&self) -> bool {
+        self.levels().iter().any(|entry| entry["metrics"].get("budget").is_some())
+    }
+
+    pub fn file(&self, extension: &str) -> PathBuf {
+        let mut files = fs::read_dir(self.dir.join("out")).unwrap().map(|file| file.unwrap().path());
+        files.find(|path| path.extension().is_some_and(|its| its == extension)).unwrap()
+    }
+
+    pub fn questions_file(&self) -> PathBuf {
+        self.dir.join("questions.tsv")
+    }
+}
