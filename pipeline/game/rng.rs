@@ -82,6 +82,22 @@ mod tests {
         assert_eq!(rng.next_u32().to_le_bytes(), [0x89, 0x5f, 0x40, 0xd6]);
     }
 
+    /// Every adapter is held to the same file.
+    #[test]
+    fn the_stream_is_the_pinned_one() {
+        for line in include_str!("../../tests/fixtures/rng.jsonl").lines() {
+            let pinned: serde_json::Value = serde_json::from_str(line).unwrap();
+            let seed = pinned["seed"].as_u64().unwrap() as u32;
+            let (mut rng, mut items) = (Rng::new(seed), Vec::from_iter(0..12));
+            let words: Vec<_> = (0..20).map(|_| rng.next_u32()).collect();
+            let below: Vec<_> = [1, 2, 6, 1000].into_iter().chain([1_500_000_000; 8]).map(|n| rng.below(n)).collect();
+            let chance: Vec<_> = (0..8).map(|_| rng.chance(0.3)).collect();
+            rng.shuffle(&mut items);
+            let drawn = serde_json::json!({"seed": seed, "words": words, "below": below, "chance": chance, "shuffle": items});
+            assert_eq!(drawn, pinned);
+        }
+    }
+
     #[test]
     fn below_is_uniform_even_where_a_plain_remainder_is_not() {
         let mut rng = Rng::new(7);

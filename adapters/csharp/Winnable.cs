@@ -1,0 +1,713 @@
+// Lets `winnable` prove levels of a game that is written in C#. Copy this file beside the game,
+// derive from `Game<…>` and call `Adapter.Serve(game)` from a console program.
+//
+// It is C# 9 and needs no package, so it compiles inside Unity and Godot too. Log with
+// `Console.Error`: standard output is taken. docs/your-game.md describes every method.
+#nullable enable
+
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text;
+using System.Text.RegularExpressions;
+using System.Threading;
+
+namespace Winnable
+{
+    /// <summary>
+    /// What a game says. Levels and parameters are plain classes: their public fields and settable
+    /// properties cross as JSON, under snake_case names. A state is anything, and never leaves this process.
+    /// </summary>
+    public abstract class Game<TLevel, TState, TParams> where TLevel : class, new() where TParams : new()
+    {
+        /// <summary>The <see cref="LowerBound"/> of a state from which no win exists.</summary>
+        public const int Lost = int.MaxValue;
+
+        /// <summary>The state that a level starts in.</summary>
+        public abstract TState Start(TLevel level);
+        /// <summary>The legal moves, always in the same order. A lost state has none. Never asked of a won state.</summary>
+        public abstract IEnumerable<string> Moves(TState state);
+        /// <summary>The state after a legal move. <paramref name="state"/> must stay as it was.</summary>
+        public abstract TState Play(TState state, string move);
+        /// <summary>Whether the game is won.</summary>
+        public abstract bool Won(TState state);
+        /// <summary>A text that is equal exactly when two states are the same, or the same up to a symmetry.</summary>
+        public abstract string Key(TState state);
+
+        // The rest is optional. A method counts as offered only where it is overridden.
+
+        /// <summary>The game's name, and what applies to it.</summary>
+        public virtual About About => new About();
+        /// <summary>A level from the parameters and <paramref name="rng"/> alone, or null if this seed gives none.</summary>
+        public virtual TLevel? Generate(TParams parameters, Rng rng) => null;
+        /// <summary>What is wrong with a stage's parameters, if anything. Name the key in backquotes.</summary>
+        public virtual string? Check(TParams parameters) => null;
+        /// <summary>What is wrong with a level, if anything.</summary>
+        public virtual string? CheckLevel(TLevel level) => null;
+        /// <summary>The levels of a file in the game's own format, or null if it is in none. Lines count from 1.</summary>
+        public virtual IEnumerable<(int Line, TLevel Level)>? Read(string text) => null;
+        /// <summary>A text that two levels share when a player would call them the same.</summary>
+        public virtual string? Identity(TLevel level) => null;
+        /// <summary>The most moves that the level can supply, such as the size of its deck.</summary>
+        public virtual int? Supply(TLevel level) => null;
+        /// <summary>The metrics that <see cref="Winnable.About.Metrics"/> declares.</summary>
+        public virtual Dictionary<string, double> Measure(TLevel level, IReadOnlyList<string> solution) => new();
+        /// <summary>The level as it is with a helper that <see cref="Winnable.About.Helpers"/> declares.</summary>
+        public virtual TLevel? WithHelper(TLevel level, string helper) => null;
+
+        /// <summary>A number of moves that no win can beat, or <see cref="Lost"/>. An overestimate makes verdicts false.</summary>
+        public virtual int LowerBound(TState state) => 0;
+        /// <summary>How near a win the state looks, higher being nearer. It may be a guess.</summary>
+        public virtual double Progress(TState state) => 0;
+        /// <summary>The names of the invariants that fail in this state.</summary>
+        public virtual IEnumerable<string> Broken(TState state) => Array.Empty<string>();
+        /// <summary>The state with all that a player cannot see drawn afresh. It has the same legal moves.</summary>
+        public virtual TState Guess(TState state, Rng rng) => state;
+        /// <summary>The stars that a win earns.</summary>
+        public virtual int Rating(TState state, int movesLeft) => 0;
+        /// <summary>The key in a hint table, where <see cref="Key"/> folds a symmetry and so will not do.</summary>
+        public virtual string HintKey(TState state) => Key(state);
+        /// <summary>The state as lines of text.</summary>
+        public virtual string Draw(TState state) => Key(state);
+        /// <summary>The state as shapes, for the report and the studio.</summary>
+        public virtual Picture Picture(TState state) => new Picture();
+
+        /// <summary>How good a move looks to a player, higher being better.</summary>
+        public virtual double Appeal(TState state, string move, TState after) => 0;
+        /// <summary>Where a move is made, as shares of the board's width and height, for the corner bot.</summary>
+        public virtual (double X, double Y)? Position(TState state, string move) => null;
+        /// <summary>How many waves of chain reaction a move sets off.</summary>
+        public virtual int Cascade(TState state, string move) => 0;
+        /// <summary>What a move that loses the game is grouped under in a proof.</summary>
+        public virtual string Cause(TState state, string move) => move;
+        /// <summary>The tags of the shapes that a player clicks, in order, to make a move.</summary>
+        public virtual IEnumerable<string> Clicks(TState state, string move) => Array.Empty<string>();
+    }
+
+    /// <summary>A game without parameters.</summary>
+    public abstract class Game<TLevel, TState> : Game<TLevel, TState, object> where TLevel : class, new() { }
+
+    /// <summary>What a game declares about itself.</summary>
+    public sealed class About
+    {
+        public string? Name, Summary;
+        /// <summary>The game's own metrics, each with what it means.</summary>
+        public Dictionary<string, string> Metrics = new();
+        /// <summary>Helpers in play; rejections that are no fault in this game; and ones that apply beyond the usual.</summary>
+        public List<string> Helpers = new(), Tolerate = new(), Reject = new();
+        /// <summary>False if players have no move budget; false if playing move by move tells nothing.</summary>
+        public bool Budgets = true, Bots = true;
+    }
+
+    /// <summary>Shapes, painted in order. A cell is about one unit wide, and y grows downwards.</summary>
+    public sealed class Picture
+    {
+        public double Width, Height;
+        public List<Shape> Shapes = new();
+    }
+
+    /// <summary>One form, with its paint, a letter or two, and the tag that clicks know it by.</summary>
+    public sealed class Shape
+    {
+        public (double X, double Y, double Width, double Height, double Radius)? Rect;
+        public (double X, double Y, double Radius)? Circle;
+        public (double X, double Y)[]? Polygon;
+        public (double X1, double Y1, double X2, double Y2, double Width)? Line;
+        public (double X, double Y, double Size)? Text;
+        public Paint? Fill, Stroke;
+        public string? Label, Tag;
+    }
+
+    /// <summary>A colour by its role, or a number for one of 26 colours for pieces.</summary>
+    public sealed class Paint
+    {
+        public static readonly Paint Ink = new("ink"), Muted = new("muted"), Board = new("board"),
+            Paper = new("paper"), Accent = new("accent");
+        internal readonly object Value;
+        Paint(object value) => Value = value;
+        public static implicit operator Paint(int piece) => new((object)piece);
+    }
+
+    /// <summary>Random numbers that are the same in every language: ChaCha8, keyed by a 32-bit seed.</summary>
+    public sealed class Rng
+    {
+        readonly uint[] input = new uint[16], block = new uint[16];
+        int used = 16;
+
+        public Rng(uint seed) => new uint[] { 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574, seed }.CopyTo(input, 0);
+
+        /// <summary>The next 32-bit word.</summary>
+        public uint NextU32()
+        {
+            if (used == 16) Refill();
+            return block[used++];
+        }
+
+        /// <summary>A uniform number from 0 up to but not including <paramref name="n"/>.</summary>
+        public int Below(int n)
+        {
+            if (n <= 0) throw new ArgumentOutOfRangeException(nameof(n), $"Below(n) needs n > 0, not {n}");
+            while (true)
+            {
+                long word = NextU32();
+                if (word - word % n <= (1L << 32) - n) return (int)(word % n);
+            }
+        }
+
+        /// <summary>True with this probability.</summary>
+        public bool Chance(double probability) => NextU32() < probability * 4294967296.0;
+
+        /// <summary>Shuffles in place.</summary>
+        public void Shuffle<T>(IList<T> items)
+        {
+            for (int i = items.Count - 1; i > 0; i--)
+            {
+                int j = Below(i + 1);
+                (items[i], items[j]) = (items[j], items[i]);
+            }
+        }
+
+        void Refill()
+        {
+            input.CopyTo(block, 0);
+            for (int round = 0; round < 8; round++)
+            {
+                for (int a = 0, slant = round % 2; a < 4; a++)
+                {
+                    // Even rounds mix the columns, and odd rounds the diagonals.
+                    int b = 4 + (a + slant) % 4, c = 8 + (a + 2 * slant) % 4, d = 12 + (a + 3 * slant) % 4;
+                    Step(b, a, d, 16);
+                    Step(d, c, b, 12);
+                    Step(b, a, d, 8);
+                    Step(d, c, b, 7);
+                }
+            }
+            for (int i = 0; i < 16; i++) block[i] = unchecked(block[i] + input[i]);
+            if (unchecked(++input[12]) == 0) input[13]++;
+            used = 0;
+        }
+
+        void Step(int add, int to, int mix, int turn)
+        {
+            block[to] = unchecked(block[to] + block[add]);
+            uint mixed = block[mix] ^ block[to];
+            block[mix] = mixed << turn | mixed >> (32 - turn);
+        }
+    }
+
+    /// <summary>The two ways to use a game: for winnable, and in your own tests.</summary>
+    public static class Adapter
+    {
+        /// <summary>Answers winnable's requests until it has no more.</summary>
+        public static void Serve<L, S, P>(Game<L, S, P> game) where L : class, new() where P : new()
+        {
+            if (!Console.IsInputRedirected)
+            {
+                Console.Error.WriteLine("This is a game engine for winnable to run. Try: winnable generate curve.toml");
+                Environment.Exit(1);
+            }
+            // The terminal's Ctrl-C is for winnable, which then ends this process.
+            Console.CancelKeyPress += (_, press) => press.Cancel = true;
+            // A level or a move that holds a number must not depend on where the machine is.
+            CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+            new Thread(Watch) { IsBackground = true }.Start();
+            var server = new Server<L, S, P>(game);
+            using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8, false, 1 << 16);
+            using var output = new StreamWriter(Console.OpenStandardOutput(), new UTF8Encoding(false), 1 << 16);
+            for (string? line; (line = input.ReadLine()) != null; output.Flush())
+                output.Write(server.Answer(line).Append('\n'));
+        }
+
+        /// <summary>
+        /// For your own tests: plays every solution in the text of a catalogue.json. Returns how many
+        /// levels it played, and throws an exception that names each that no longer wins.
+        /// </summary>
+        public static int ReplayCatalogue<L, S, P>(Game<L, S, P> game, string catalogue) where L : class, new() where P : new()
+        {
+            var entries = (List<object?>)((Dictionary<string, object?>)Json.Parse(catalogue)!)["levels"]!;
+            var flaws = new List<string>();
+            foreach (var entry in entries.Cast<Dictionary<string, object?>>())
+            {
+                try
+                {
+                    var (state, made) = (game.Start(Json.As<L>(entry["level"])), 0);
+                    foreach (string move in Json.As<string[]>(entry["solution"]))
+                    {
+                        made++;
+                        if (game.Won(state) || !game.Moves(state).Contains(move)) throw new Misuse($"move {made}, `{move}`, is not legal");
+                        state = game.Play(state, move);
+                        foreach (string name in game.Broken(state)) throw new Misuse($"the invariant \"{name}\" fails after move {made}");
+                    }
+                    if (!game.Won(state)) throw new Misuse("its moves do not end in a win");
+                }
+                catch (Exception error)
+                {
+                    flaws.Add($"level {entry["number"]}: {error.Message}");
+                }
+            }
+            if (entries.Count == 0) flaws.Add("the catalogue has no levels");
+            return flaws.Count == 0 ? entries.Count : throw new InvalidOperationException(string.Join("\n", flaws));
+        }
+
+        [DllImport("kernel32")]
+        static extern IntPtr GetStdHandle(int which);
+
+        // Exits once winnable has gone, even if the game is stuck in a loop. Console hides a closed pipe.
+        static void Watch()
+        {
+            IntPtr handle = RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? GetStdHandle(-12) : (IntPtr)2;
+            var errors = new FileStream(new Microsoft.Win32.SafeHandles.SafeFileHandle(handle, false), FileAccess.Write, 1);
+            try
+            {
+                for (; ; errors.Flush())
+                {
+                    Thread.Sleep(1000);
+                    errors.WriteByte(0);
+                }
+            }
+            catch (IOException)
+            {
+                System.Diagnostics.Process.GetCurrentProcess().Kill();
+            }
+        }
+    }
+
+    // The game broke a rule of the adapter's. A stack trace would add nothing.
+    sealed class Misuse : Exception
+    {
+        public Misuse(string message) : base(message) { }
+    }
+
+    sealed class Server<L, S, P> where L : class, new() where P : new()
+    {
+        const int Protocol = 1;
+
+        // Numbered states: keyed ones, of which the first with a key stands for all, and real ones.
+        sealed class Tables
+        {
+            public readonly List<S> Keyed = new(), Real = new();
+            public readonly Dictionary<string, int> Numbers = new();
+            // What the game's own `Key` said of each keyed state.
+            public readonly List<string> Keys = new();
+            public readonly List<int> Twins = new();
+        }
+
+        sealed class Facts
+        {
+            public List<int> Won = new(), LowerBound = new();
+            public List<(int, string)> Broken = new();
+            public List<double> Progress = new();
+        }
+
+        // The reply to a request that makes states.
+        sealed class Made
+        {
+            public List<int> Counts = new(), Next = new();
+            public List<string> Texts = new();
+            public Facts Keyed = new(), Real = new();
+            public long Bytes;
+        }
+
+        readonly Game<L, S, P> game;
+        readonly HashSet<string> offered;
+        readonly bool hasBound, hasProgress, hasInvariants;
+        readonly List<string> moves = new();
+        Tables actual = new(), guessed = new();
+        Made made = new();
+        bool plain;
+        long stateBytes = 400, weighedStates, weighedBytes;
+        // Where the game is at work, for the report if it throws.
+        int? atState;
+        string? atMove;
+
+        public Server(Game<L, S, P> game)
+        {
+            this.game = game;
+            var overridden = game.GetType().GetMethods().Where(method => !method.IsSpecialName
+                && method.GetBaseDefinition().DeclaringType == typeof(Game<L, S, P>) && method.DeclaringType != typeof(Game<L, S, P>));
+            // Reading a level or the parameters into its class is a check in itself.
+            offered = new HashSet<string>(overridden.Select(method => Json.Snake(method.Name))) { "check", "check_level" };
+            offered.ExceptWith(new[] { "start", "moves", "play", "won", "key" });
+            (hasBound, hasProgress, hasInvariants) = (offered.Contains("lower_bound"), offered.Contains("progress"), offered.Contains("broken"));
+        }
+
+        public StringBuilder Answer(string line)
+        {
+            var request = (Dictionary<string, object?>)Json.Parse(line)!;
+            (atState, atMove, made) = (null, null, new Made());
+            try
+            {
+                return Json.Write(new StringBuilder(), new { id = request["id"], ok = Handle(request) });
+            }
+            catch (Exception error)
+            {
+                var frames = (error is Misuse ? "" : error.StackTrace ?? "").Split('\n').Where(frame => !frame.Contains("at Winnable."));
+                string trace = string.Join("\n", frames.Take(10).Select(frame => frame.Trim()));
+                string what = error is Misuse ? error.Message : $"{error.GetType().Name}: {error.Message}";
+                return Json.Write(new StringBuilder(), new { id = request["id"], failed = new { error = what, trace, state = atState, move = atMove } });
+            }
+        }
+
+        object Handle(Dictionary<string, object?> request)
+        {
+            T Get<T>(string name) => request.TryGetValue(name, out var value) ? Json.As<T>(value) : default!;
+            var (tables, real, states) = (Get<bool>("guessed") ? guessed : actual, Get<bool>("real"), Get<int[]>("states"));
+            switch (Get<string>("do"))
+            {
+                case "hello":
+                    var about = (Dictionary<string, object?>)Json.Parse(Json.Write(new StringBuilder(), game.About).ToString())!;
+                    about["params"] = Json.Members(typeof(P)).ToDictionary(member => member.Name, member => member.Get(new P()));
+                    return new { protocol = Protocol, methods = offered.OrderBy(name => name, StringComparer.Ordinal), about };
+                case "call":
+                    return new { value = Call(Get<string>("method"), Get<object?[]>("args")) };
+                case "describe":
+                    return new { values = states.Select(number => Describe(tables, real, number, Get<string>("method"), Get<int[]>("args"))).ToList() };
+                case "open":
+                    (plain, actual, guessed, weighedStates) = (Get<bool>("plain"), new Tables(), new Tables(), 0);
+                    AddReal(actual, game.Start(Get<L>("level")), "Start");
+                    return Finish();
+                case "expand":
+                    foreach (int number in states) Expand(tables, real, number);
+                    return Finish();
+                case "guess":
+                    guessed = new Tables();
+                    foreach (var (number, seed) in states.Zip(Get<uint[]>("seeds"), (number, seed) => (number, seed)))
+                    {
+                        AddReal(guessed, game.Guess(Visit(actual, real, number), new Rng(seed)), "Guess");
+                        CheckUnchanged(actual, real, number, "Guess");
+                    }
+                    return Finish();
+                default:
+                    throw new Misuse($"this adapter does not know the request `{request["do"]}`");
+            }
+        }
+
+        object? Call(string method, object?[] args)
+        {
+            T Arg<T>(int at) => Json.As<T>(args[at]);
+            try
+            {
+                if (method == "check") return game.Check(Arg<P>(0));
+                if (method == "check_level") return game.CheckLevel(Arg<L>(0));
+            }
+            catch (Misuse unreadable)
+            {
+                return unreadable.Message;
+            }
+            return method switch
+            {
+                "generate" => game.Generate(Arg<P>(0), new Rng(Arg<uint>(1))),
+                "read" => game.Read(Arg<string>(0))?.Select(found => new { line = found.Line, level = found.Level }),
+                "identity" => game.Identity(Arg<L>(0)),
+                "supply" => game.Supply(Arg<L>(0)),
+                "measure" => game.Measure(Arg<L>(0), Arg<string[]>(1)),
+                "with_helper" => game.WithHelper(Arg<L>(0), Arg<string>(1)),
+                _ => throw new Misuse($"this adapter does not know the method `{method}`"),
+            };
+        }
+
+        object? Describe(Tables tables, bool real, int number, string method, int[] args)
+        {
+            S state = Visit(tables, real, number);
+            List<object?> OfMoves(Func<string, object?> describe) => Moves(state).Select(move => describe(atMove = move)).ToList();
+            object? value = method switch
+            {
+                "key" => game.Key(state),
+                "hint_key" => game.HintKey(state),
+                "draw" => game.Draw(state),
+                "picture" => game.Picture(state),
+                "rating" => game.Rating(state, args[0]),
+                "moves" => OfMoves(move => move),
+                "appeal" => OfMoves(move => game.Appeal(state, move, game.Play(state, move))),
+                "position" => OfMoves(move => game.Position(state, move)),
+                "cascade" => OfMoves(move => game.Cascade(state, move)),
+                "cause" => OfMoves(move => game.Cause(state, move)),
+                "clicks" => OfMoves(move => game.Clicks(state, move).ToList()),
+                _ => throw new Misuse($"this adapter does not know the method `{method}`"),
+            };
+            CheckUnchanged(tables, real, number, method);
+            return value;
+        }
+
+        S Visit(Tables tables, bool real, int number)
+        {
+            (atState, atMove) = (number, null);
+            return (real ? tables.Real : tables.Keyed)[number];
+        }
+
+        List<string> Moves(S state)
+        {
+            moves.Clear();
+            moves.AddRange(game.Moves(state) ?? throw new Misuse("`Moves` returned null; a lost state has an empty list"));
+            return moves;
+        }
+
+        void Expand(Tables tables, bool real, int number)
+        {
+            S state = Visit(tables, real, number);
+            made.Counts.Add(Moves(state).Count);
+            foreach (string move in moves)
+            {
+                S child = game.Play(state, atMove = move);
+                // A fault in the game mostly shows at once, so the first states are checked after each move.
+                if (real || number < 32) CheckUnchanged(tables, real, number, "Play");
+                if (real)
+                {
+                    made.Texts.Add(move);
+                    AddReal(tables, child, "Play");
+                }
+                else made.Next.Add(Intern(tables, child, "Play"));
+            }
+            atMove = null;
+            CheckUnchanged(tables, real, number, "Play");
+        }
+
+        // A search comes back to its states, so a game that changes one would get a false verdict.
+        void CheckUnchanged(Tables tables, bool real, int number, string method)
+        {
+            if (game.Key((real ? tables.Real : tables.Keyed)[number]) == tables.Keys[real ? tables.Twins[number] : number]) return;
+            throw new Misuse($"`{method}` mutates the state that it is given (or `Key` is not deterministic); copy the state, and change the copy");
+        }
+
+        // Notes whether a new state is won, and its broken invariants.
+        bool Note(Facts facts, int number, S state)
+        {
+            bool won = game.Won(state);
+            if (won) facts.Won.Add(number);
+            if (hasInvariants) foreach (string name in game.Broken(state)) facts.Broken.Add((number, name));
+            return won;
+        }
+
+        int Intern(Tables tables, S state, string method)
+        {
+            if (state is null) throw new Misuse($"`{method}` returned null; it must return a state");
+            string key = game.Key(state) ?? throw new Misuse("`Key` returned null; it must return a string");
+            string name = plain ? $"{key}\n{Form(state, new List<object>())}" : key;
+            if (tables.Numbers.TryGetValue(name, out int number)) return number;
+            tables.Numbers.Add(name, number = tables.Keyed.Count);
+            tables.Keyed.Add(state);
+            tables.Keys.Add(key);
+            bool won = Note(made.Keyed, number, state);
+            if (hasBound)
+            {
+                int bound = won ? 0 : game.LowerBound(state);
+                made.Keyed.LowerBound.Add(bound == Game<L, S, P>.Lost ? -1 : Math.Max(bound, 0));
+            }
+            if (hasProgress) made.Keyed.Progress.Add(game.Progress(state));
+            return number;
+        }
+
+        void AddReal(Tables tables, S state, string method)
+        {
+            int twin = Intern(tables, state, method);
+            tables.Twins.Add(twin);
+            made.Next.Add(twin);
+            Note(made.Real, tables.Real.Count, state);
+            tables.Real.Add(state);
+        }
+
+        Made Finish()
+        {
+            long count = actual.Keyed.Count + actual.Real.Count + guessed.Keyed.Count + guessed.Real.Count;
+            // The heap's growth between two early collections tells what a state weighs. Lists double, so allow for that.
+            if (weighedStates < 32768 && count >= Math.Max(8192, 4 * weighedStates))
+            {
+                long bytes = GC.GetTotalMemory(true);
+                if (weighedStates > 0) stateBytes = Math.Max(100, 2 * (bytes - weighedBytes) / (count - weighedStates));
+                (weighedStates, weighedBytes) = (count, bytes);
+            }
+            made.Bytes = count * stateBytes;
+            return made;
+        }
+
+        // All that a state holds, as text: what tells states apart when `Key` is not trusted.
+        static string Form(object? value, List<object> within)
+        {
+            if (value is string text) return $"{text.Length}:{text}";
+            if (value is null or Delegate or MemberInfo or Pointer or IntPtr or UIntPtr) return "";
+            if (value is IConvertible simple) return simple.ToString(CultureInfo.InvariantCulture);
+            int outer = within.FindIndex(other => ReferenceEquals(other, value));
+            if (outer >= 0) return $"^{outer}";
+            within.Add(value);
+            // A collection's own fields hold spare room and version counters, which are no part of the game.
+            Type type = value.GetType();
+            bool isCollection = value is Array || value is IEnumerable && type.Namespace?.StartsWith("System") == true;
+            var parts = isCollection ? ((IEnumerable)value).Cast<object?>() : Fields(type).Select(field => field.GetValue(value));
+            var forms = parts.Select(part => Form(part, within)).ToList();
+            if (isCollection && type.Name.Contains("HashSet")) forms.Sort(StringComparer.Ordinal);
+            within.RemoveAt(within.Count - 1);
+            return $"[{string.Join(",", forms)}]";
+        }
+
+        static IEnumerable<FieldInfo> Fields(Type? type) => type == null ? Array.Empty<FieldInfo>()
+            : type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly).Concat(Fields(type.BaseType));
+    }
+
+    // Unity has no System.Text.Json.
+    static class Json
+    {
+        static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
+        static readonly Dictionary<Type, Member[]> Known = new();
+
+        public sealed class Member
+        {
+            public string Name = "";
+            public Type Type = typeof(object);
+            public Func<object?, object?> Get = null!;
+            public Action<object?, object?> Set = null!;
+        }
+
+        public static string Snake(string name) => Regex.Replace(name, "(?<=[a-z0-9])[A-Z]", "_$0").ToLowerInvariant();
+
+        public static Member[] Members(Type type)
+        {
+            lock (Known)
+            {
+                if (Known.TryGetValue(type, out var known)) return known;
+                const BindingFlags open = BindingFlags.Instance | BindingFlags.Public;
+                var fields = type.GetFields(open).Select(f => new Member { Name = Snake(f.Name), Type = f.FieldType, Get = f.GetValue, Set = f.SetValue });
+                // A property that is only computed is no part of a level; the replies' anonymous types have no other kind.
+                var properties = type.GetProperties(open).Where(p => p.GetIndexParameters().Length == 0 && (p.CanWrite || type.Name.Contains("Anon")))
+                    .Select(p => new Member { Name = Snake(p.Name), Type = p.PropertyType, Get = p.GetValue, Set = p.SetValue });
+                return Known[type] = fields.Concat(properties).ToArray();
+            }
+        }
+
+        static bool IsTuple(Type type) => type.Name.StartsWith("ValueTuple`");
+
+        public static StringBuilder Write(StringBuilder json, object? value)
+        {
+            switch (value)
+            {
+                case null: return json.Append("null");
+                case bool truth: return json.Append(truth ? "true" : "false");
+                case Paint paint: return Write(json, paint.Value);
+                case Enum: return Write(json, Snake(value.ToString()!));
+                case string or char:
+                    json.Append('"');
+                    foreach (char c in value.ToString()!)
+                        _ = c is < ' ' or > '~' or '"' or '\\' ? json.Append("\\u").Append(((int)c).ToString("x4")) : json.Append(c);
+                    return json.Append('"');
+                case double or float when !double.IsFinite(Convert.ToDouble(value)):
+                    throw new Misuse($"the game returned {value}, which JSON cannot hold");
+                case IConvertible number: return json.Append(number.ToString(Invariant));
+                // Searches spend their time here, so these numbers are not boxed.
+                case List<int> numbers:
+                    json.Append('[');
+                    foreach (int number in numbers) json.Append(number).Append(',');
+                    return Close(json, ']');
+                case IDictionary map:
+                    json.Append('{');
+                    foreach (DictionaryEntry pair in map) Write(Write(json, pair.Key.ToString()).Append(':'), pair.Value).Append(',');
+                    return Close(json, '}');
+                case Array { Rank: > 1 }: throw new Misuse("JSON cannot hold an array such as int[,]; use int[][]");
+                case IEnumerable items:
+                    json.Append('[');
+                    foreach (object? item in items) Write(json, item).Append(',');
+                    return Close(json, ']');
+            }
+            var members = Members(value.GetType());
+            if (IsTuple(value.GetType())) return Write(json, members.Select(member => member.Get(value)));
+            json.Append('{');
+            foreach (var member in members)
+                if (member.Get(value) is { } inner) Write(Write(json, member.Name).Append(':'), inner).Append(',');
+            return Close(json, '}');
+        }
+
+        static StringBuilder Close(StringBuilder json, char bracket)
+        {
+            if (json[json.Length - 1] == ',') json.Length--;
+            return json.Append(bracket);
+        }
+
+        public static T As<T>(object? value) => (T)As(value, typeof(T), "")!;
+
+        // Reads parsed JSON into a class of the game's. `key` is where it stands, for a message.
+        static object? As(object? value, Type type, string key)
+        {
+            Type? inner = Nullable.GetUnderlyingType(type);
+            if (type == typeof(object) || value == null && (inner != null || !type.IsValueType)) return value;
+            type = inner ?? type;
+            Type[] of = type.IsArray ? new[] { type.GetElementType()! } : type.GetGenericArguments();
+            switch (value)
+            {
+                case string or bool when value.GetType() == type: return value;
+                case string { Length: 1 } letter when type == typeof(char): return letter[0];
+                case string word when type.IsEnum && Enum.GetNames(type).FirstOrDefault(name => Snake(name) == word) is { } name:
+                    return Enum.Parse(type, name);
+                case long or ulong or double when type == typeof(double) || type == typeof(float) || type == typeof(decimal):
+                case long or ulong or double when type.IsPrimitive && type != typeof(bool) && type != typeof(char) && Convert.ToDouble(value) % 1 == 0:
+                    try { return Convert.ChangeType(value, type, Invariant); }
+                    catch (OverflowException) { break; }
+                case List<object?> items when IsTuple(type) && items.Count == of.Length:
+                    return Activator.CreateInstance(type, items.Select((item, at) => As(item, of[at], key)).ToArray());
+                case List<object?> items when of.Length == 1 && typeof(IEnumerable).IsAssignableFrom(type):
+                    var array = Array.CreateInstance(of[0], items.Count);
+                    for (int at = 0; at < items.Count; at++) array.SetValue(As(items[at], of[0], key), at);
+                    return type.IsInstanceOfType(array) ? array : Activator.CreateInstance(type, new object[] { array });
+                case Dictionary<string, object?> keys when typeof(IDictionary).IsAssignableFrom(type) && of.Length == 2:
+                    var map = (IDictionary)Activator.CreateInstance(type)!;
+                    foreach (var pair in keys) map[Convert.ChangeType(pair.Key, of[0], Invariant)] = As(pair.Value, of[1], key);
+                    return map;
+                case Dictionary<string, object?> keys when !type.IsPrimitive && !type.IsEnum && !typeof(IEnumerable).IsAssignableFrom(type):
+                    var (made, members) = (Activator.CreateInstance(type), Members(type));
+                    foreach (var pair in keys)
+                    {
+                        if (Array.Find(members, member => member.Name == pair.Key) is { } member) member.Set(made, As(pair.Value, member.Type, pair.Key));
+                        // winnable counts the moves, so a level's class need not hold its budget.
+                        else if (pair.Key != "budget" || key != "")
+                            throw new Misuse($"unknown key `{pair.Key}`; the keys are {string.Join(", ", members.Select(known => known.Name))}");
+                    }
+                    return made;
+            }
+            string found = Write(new StringBuilder(), value).ToString();
+            throw new Misuse($"`{key}`: cannot read {found.Substring(0, Math.Min(found.Length, 60))} as {type.Name}");
+        }
+
+        public static object? Parse(string json)
+        {
+            int at = 0;
+            char Peek()
+            {
+                while (at < json.Length && (json[at] <= ' ' || json[at] is ',' or ':' or '\ufeff')) at++;
+                return at < json.Length ? json[at] : throw new FormatException("the JSON ends too soon");
+            }
+            object? Value()
+            {
+                char first = Peek();
+                int start = at++;
+                if (first == '[')
+                {
+                    var items = new List<object?>();
+                    while (Peek() != ']') items.Add(Value());
+                    at++;
+                    return items;
+                }
+                if (first == '{')
+                {
+                    var keys = new Dictionary<string, object?>();
+                    while (Peek() != '}') keys[(string)Value()!] = Value();
+                    at++;
+                    return keys;
+                }
+                if (first == '"')
+                {
+                    while (json[at] != '"') at += json[at] == '\\' ? 2 : 1;
+                    // JSON's escapes are a subset of those of regular expressions.
+                    return Regex.Unescape(json.Substring(start + 1, at++ - start - 1));
+                }
+                while (at < json.Length && json[at] > ' ' && json[at] is not (',' or ']' or '}')) at++;
+                string word = json.Substring(start, at - start);
+                if (word is "null" or "true" or "false") return word == "null" ? null : (object)(word == "true");
+                if (long.TryParse(word, NumberStyles.AllowLeadingSign, Invariant, out long whole)) return whole;
+                return ulong.TryParse(word, NumberStyles.None, Invariant, out ulong big) ? big : (object)double.Parse(word, Invariant);
+            }
+            return Value();
+        }
+    }
+}

@@ -1,0 +1,9 @@
+// What winnable runs. `dotnet run -- generated/catalogue.json` replays every level instead, and fails
+// when a change to the rules has broken one: the same call belongs in your own test suite.
+
+using System;
+using System.IO;
+using Winnable;
+
+if (args.Length == 0) Adapter.Serve(new Ice());
+else Console.WriteLine($"{Adapter.ReplayCatalogue(new Ice(), File.ReadAllText(args[0]))} levels still win.");

@@ -1,0 +1,6 @@
+// What winnable runs.
+
+import { serve } from "../winnable.mjs";
+import { game } from "./game.mjs";
+
+serve(game);

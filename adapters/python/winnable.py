@@ -1,0 +1,455 @@
+"""Lets `winnable` prove levels of a game that is written in Python. Copy this file beside the game.
+
+    from winnable import serve
+
+    class Game:
+        def generate(self, params, rng): ...  # a level, as a dict; only sampling stages need it
+        def start(self, level): ...           # a state: any object
+        def moves(self, state): ...           # the legal moves, as strings, in a fixed order
+        def play(self, state, move): ...      # the next state; `state` must stay as it was
+        def won(self, state): ...
+        def key(self, state): ...             # a string, equal exactly when two states are the same
+
+    if __name__ == "__main__":
+        serve(Game())
+
+Optional, and described in winnable's docs/your-game.md:
+
+    about = {"name", "summary", "params", "metrics", "helpers", "tolerate", "reject", "budgets", "bots"}
+    check(params), check_level(level)   what is wrong with it, or None
+    read(text)                          [{"line": 1, "level": {...}}] for a file in your own format
+    identity(level)                     a string that levels share when a player would call them the same
+    supply(level)                       the most moves that the level can supply
+    measure(level, solution)            a dict of the metrics that `about` declares
+    with_helper(level, helper)          the level as it is with a helper that `about` declares
+    lower_bound(state)                  moves that no win can beat, or LOST
+    progress(state)                     how near a win it looks; higher is nearer
+    broken(state)                       the names of the invariants that fail
+    guess(state, rng)                   the state with all that a player cannot see drawn afresh
+    rating(state, moves_left)           the stars that a win earns
+    hint_key(state), draw(state), picture(state)
+    appeal(state, move, after)          how good a move looks to a player; higher is better
+    position(state, move)               (x, y) of a move, each from 0 to 1, for the corner bot
+    cascade(state, move), cause(state, move), clicks(state, move)
+
+It needs Python 3.9 or later and nothing else. Print to standard error: standard output is taken.
+"""
+
+from __future__ import annotations
+
+import enum
+import gc
+import json
+import math
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+import types
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, MutableSequence
+from typing import Any, Protocol, TypeVar
+
+__all__ = ["LOST", "Game", "Rng", "replay_catalogue", "serve"]
+
+PROTOCOL = 1
+
+#: The `lower_bound` of a state from which no win exists.
+LOST = math.inf
+
+State = TypeVar("State")
+Item = TypeVar("Item")
+Json = dict[str, Any]
+
+
+class Game(Protocol[State]):
+    """The methods that every game has. A game need not inherit from this."""
+
+    def start(self, level: Any, /) -> State: ...
+    def moves(self, state: State, /) -> Iterable[str]: ...
+    def play(self, state: State, move: str, /) -> State: ...
+    def won(self, state: State, /) -> bool: ...
+    def key(self, state: State, /) -> str: ...
+
+
+class Rng:
+    """Random numbers that are the same in every language: ChaCha8, keyed by a 32-bit seed."""
+
+    _QUARTERS = (
+        *((0, 4, 8, 12), (1, 5, 9, 13), (2, 6, 10, 14), (3, 7, 11, 15)),
+        *((0, 5, 10, 15), (1, 6, 11, 12), (2, 7, 8, 13), (3, 4, 9, 14)),
+    )
+
+    def __init__(self, seed: int) -> None:
+        self._input = [0x61707865, 0x3320646E, 0x79622D32, 0x6B206574, seed & 0xFFFFFFFF] + [0] * 11
+        self._words: list[int] = []
+
+    def next_u32(self) -> int:
+        """The next 32-bit word."""
+        if not self._words:
+            x = self._input[:]
+            for a, b, c, d in self._QUARTERS * 4:
+                for add, to, mix, turn in ((b, a, d, 16), (d, c, b, 12), (b, a, d, 8), (d, c, b, 7)):
+                    x[to] = (x[to] + x[add]) & 0xFFFFFFFF
+                    word = x[mix] ^ x[to]
+                    x[mix] = (word << turn | word >> 32 - turn) & 0xFFFFFFFF
+            self._words = [(x[i] + self._input[i]) & 0xFFFFFFFF for i in range(15, -1, -1)]
+            self._input[12] = (self._input[12] + 1) & 0xFFFFFFFF
+            self._input[13] += self._input[12] == 0
+        return self._words.pop()
+
+    def below(self, n: int) -> int:
+        """A uniform number from 0 up to but not including `n`."""
+        if not 0 < n < 2**32 or n != int(n):
+            raise ValueError(f"below(n) needs a whole number with 0 < n < 2^32, not {n}")
+        while True:
+            word = self.next_u32()
+            if word - word % n <= 2**32 - n:
+                return word % int(n)
+
+    def chance(self, probability: float) -> bool:
+        """True with this probability."""
+        return self.next_u32() < probability * 2**32
+
+    def shuffle(self, items: MutableSequence[Item]) -> None:
+        """Shuffles in place."""
+        for i in range(len(items) - 1, 0, -1):
+            j = self.below(i + 1)
+            items[i], items[j] = items[j], items[i]
+
+
+def replay_catalogue(game: Game[Any], catalogue: str | os.PathLike[str] | Mapping[str, Any]) -> int:
+    """For your own tests: plays every solution of a `catalogue.json`, given by path or parsed.
+
+    Returns how many levels it played, and raises AssertionError naming each that no longer wins.
+    """
+    if not isinstance(catalogue, Mapping):
+        with open(catalogue, encoding="utf-8-sig") as file:
+            return replay_catalogue(game, json.load(file))
+    flaws = []
+    for entry in catalogue["levels"]:
+        try:
+            flaw = _flaw(game, entry["level"], entry["solution"])
+        except Exception as error:
+            flaw = f"{type(error).__name__}: {error}"
+        if flaw:
+            flaws.append(f"level {entry['number']}: {flaw}")
+    if flaws or not catalogue["levels"]:
+        raise AssertionError("\n".join(flaws) or "the catalogue has no levels")
+    return len(catalogue["levels"])
+
+
+def _flaw(game: Any, level: Json, solution: list[str]) -> str | None:
+    state = game.start(level)
+    for count, move in enumerate(solution, 1):
+        if game.won(state) or move not in list(game.moves(state)):
+            return f"move {count}, `{move}`, is not legal"
+        state = game.play(state, move)
+        for name in game.broken(state) if hasattr(game, "broken") else ():
+            return f'the invariant "{name}" fails after move {count}'
+    return None if game.won(state) else "its moves do not end in a win"
+
+
+_REQUIRED = ("start", "moves", "play", "won", "key")
+_OF_LEVELS = ("generate", "check", "check_level", "read", "identity", "supply", "measure", "with_helper")
+_OF_STATES = ("lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture")
+_OF_MOVES = ("appeal", "position", "cascade", "cause", "clicks")
+_ATOMS = (str, bytes, int, float, type(None), enum.Enum, type, types.FunctionType, types.ModuleType)
+
+
+class _Misuse(Exception):
+    """The game broke a rule of the adapter's. A stack trace would add nothing."""
+
+
+def _parts(value: Any) -> list[Any]:
+    """What an object holds."""
+    if isinstance(value, _ATOMS):
+        return []
+    if isinstance(value, Mapping):
+        return [part for pair in value.items() for part in pair]
+    if isinstance(value, (list, tuple, set, frozenset, deque)):
+        return list(value)
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).values()]
+    names = [slot.__name__ for slot in slots if isinstance(slot, types.MemberDescriptorType)]
+    return [*(getattr(value, name, None) for name in names), *getattr(value, "__dict__", {}).values()]
+
+
+def _form(value: Any, within: tuple[int, ...] = ()) -> str:
+    """All that a state holds, as text: what tells states apart when `key` is not trusted."""
+    if id(value) in within:
+        return f"^{within.index(id(value))}"
+    parts = [_form(part, (*within, id(value))) for part in _parts(value)]
+    # The default `repr` shows an address, which would make equal states differ.
+    if not parts and repr(value) != object.__repr__(value):
+        return repr(value)
+    return f"({','.join(sorted(parts) if isinstance(value, (set, frozenset)) else parts)})"
+
+
+def _weigh(values: list[Any], seen: dict[int, Any]) -> int:
+    """The bytes of all that `values` reach and that is not in `seen`."""
+    total = 0
+    while values:
+        value = values.pop()
+        if id(value) not in seen:
+            seen[id(value)] = value
+            total += sys.getsizeof(value) + 16
+            values += _parts(value)
+    return total
+
+
+class _Tables:
+    """Numbered states: keyed ones, of which the first with a key stands for all, and real ones."""
+
+    def __init__(self) -> None:
+        self.keyed: list[Any] = []
+        self.numbers: dict[str, int] = {}
+        #: In a plain session, what the game's own `key` said of each keyed state.
+        self.keys: list[str] = []
+        self.real: list[Any] = []
+        self.twins: list[int] = []
+
+
+class _Server:
+    def __init__(self, game: Any) -> None:
+        self.game = game
+        self.has = {name for name in _OF_LEVELS + _OF_STATES + _OF_MOVES if getattr(game, name, None)}
+        self.key: Callable[[Any], str] = self.plain_key
+        self.plain = False
+        self.actual, self.guessed = _Tables(), _Tables()
+        self.state_bytes = self.weighed = 0
+        self.made: Json = {}
+        # Where the game is at work, for the report if it throws.
+        self.state: int | None = None
+        self.move: str | None = None
+
+    def answer(self, request: Json) -> str:
+        self.state = self.move = None
+        try:
+            if request["do"] not in ("hello", "call", "open", "expand", "guess", "describe"):
+                raise _Misuse(f"this adapter does not know the request `{request['do']}`")
+            reply = {"id": request["id"], "ok": getattr(self, request["do"])(request)}
+            return json.dumps(reply, separators=(",", ":"), allow_nan=False, default=_plain_data)
+        except (Exception, SystemExit) as error:
+            failed: Json = {"error": str(error), "state": self.state, "move": self.move and str(self.move)}
+            if not isinstance(error, _Misuse):
+                frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
+                failed["error"] = f"{type(error).__name__}: {error}"
+                failed["trace"] = "".join(traceback.format_list(frames[-10:]))
+            return json.dumps({"id": request["id"], "failed": failed})
+
+    def hello(self, _request: Json) -> Json:
+        if isinstance(self.game, type):
+            raise _Misuse(f"`serve` takes a game, not its class: serve({self.game.__name__}())")
+        for name in _REQUIRED:
+            if not callable(getattr(self.game, name, None)):
+                raise _Misuse(f"the game has no `{name}` method")
+        # The terminal's Ctrl-C is for winnable, which then ends this process without a traceback.
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threading.Thread(target=_watch, daemon=True).start()
+        return {"protocol": PROTOCOL, "methods": sorted(self.has), "about": getattr(self.game, "about", {})}
+
+    def call(self, request: Json) -> Json:
+        args = request["args"]
+        if request["method"] == "generate":
+            args[1] = Rng(args[1])
+        return {"value": getattr(self.game, request["method"])(*args)}
+
+    def plain_key(self, state: Any) -> str:
+        return f"{self.game.key(state)}\n{_form(state)}"
+
+    def open(self, request: Json) -> Json:
+        self.plain = request["plain"]
+        self.key = self.plain_key if self.plain else self.game.key
+        self.actual, self.guessed = _Tables(), _Tables()
+        self.state_bytes = self.weighed = 0
+        self.begin()
+        self.add_real(self.actual, self.game.start(request["level"]), "start")
+        return self.finish()
+
+    def guess(self, request: Json) -> Json:
+        states = self.actual.real if request["real"] else self.actual.keyed
+        self.guessed = _Tables()
+        self.begin()
+        for at, number in enumerate(request["states"]):
+            self.state = number
+            self.add_real(self.guessed, self.game.guess(states[number], Rng(request["seeds"][at])), "guess")
+            self.check_unchanged(self.actual, request["real"], number, "guess")
+        return self.finish()
+
+    def expand(self, request: Json) -> Json:
+        tables, real = self.guessed if request["guessed"] else self.actual, request["real"]
+        self.begin()
+        if real:
+            for number in request["states"]:
+                self.expand_real(tables, number)
+        else:
+            self.expand_keyed(tables, request["states"])
+        return self.finish()
+
+    def expand_real(self, tables: _Tables, number: int) -> None:
+        self.state, self.move = number, None
+        moves = self.moves(tables.real[number])
+        self.made["counts"].append(len(moves))
+        self.made["texts"] += moves
+        for move in moves:
+            self.move = move
+            self.add_real(tables, self.game.play(tables.real[number], move), "play")
+            self.check_unchanged(tables, True, number, "play")
+
+    def expand_keyed(self, tables: _Tables, numbers: list[int]) -> None:
+        # Searches spend their time in this loop, so all that it uses is in local names.
+        moves_of, play, key_of, find = self.game.moves, self.game.play, self.key, tables.numbers.get
+        states, counts, successors, add = tables.keyed, self.made["counts"], self.made["next"], self.add_keyed
+        number = move = None
+        try:
+            for number in numbers:
+                state, move, before = states[number], None, len(successors)
+                # A fault in the game mostly shows at once, so the first states get every check.
+                careful = number < 32
+                for move in self.moves(state) if careful else tuple(moves_of(state)):
+                    child = play(state, move)
+                    if careful:
+                        self.check_returned(child, "play")
+                        self.check_unchanged(tables, False, number, "play")
+                    key = key_of(child)
+                    found = find(key)
+                    successors.append(add(tables, child, key) if found is None else found)
+                counts.append(len(successors) - before)
+                if self.plain or find(key_of(state)) != number:
+                    move = None
+                    self.check_unchanged(tables, False, number, "play")
+        finally:
+            self.state, self.move = number, move
+
+    def describe(self, request: Json) -> Json:
+        tables = self.guessed if request["guessed"] else self.actual
+        name, values = request["method"], list[Any]()
+        method = getattr(self.game, name)
+        for number in request["states"]:
+            state = (tables.real if request["real"] else tables.keyed)[number]
+            self.state, self.move = number, None
+            if name == "moves":
+                values.append(self.moves(state))
+            elif name in _OF_MOVES:
+                values.append([])
+                for move in self.moves(state):
+                    self.move = move
+                    after = [self.game.play(state, move)] if name == "appeal" else []
+                    values[-1].append(method(state, move, *after))
+            else:
+                values.append(method(state, *request.get("args", ())))
+            self.check_unchanged(tables, request["real"], number, name)
+        self.state = self.move = None
+        return {"values": values}
+
+    def moves(self, state: Any) -> list[str]:
+        found = self.game.moves(state)
+        moves = None if found is None else list(found)
+        if moves is None or not all(isinstance(move, str) for move in moves):
+            raise _Misuse(f"`moves` must return a list of strings, not {moves!r:.200}")
+        return moves
+
+    def won(self, state: Any) -> bool:
+        won = self.game.won(state)
+        if won not in (True, False):
+            raise _Misuse(f"`won` must return True or False, not {won!r:.200}")
+        return bool(won)
+
+    def check_returned(self, state: Any, method: str) -> None:
+        if state is None:
+            raise _Misuse(f"`{method}` returned None; it must return a state")
+
+    def check_unchanged(self, tables: _Tables, real: bool, number: int, method: str) -> None:
+        """A search comes back to its states, so a game that changes one would get a false verdict."""
+        state, twin = (tables.real[number], tables.twins[number]) if real else (tables.keyed[number], number)
+        key = self.game.key(state)
+        if key != tables.keys[twin] if self.plain else tables.numbers.get(key) != twin:
+            raise _Misuse(
+                f"`{method}` mutates the state that it is given (or `key` is not deterministic); "
+                "copy the state, and change the copy"
+            )
+
+    def begin(self) -> None:
+        keyed: Json = {"won": [], "broken": [], "lower_bound": [], "progress": []}
+        self.made = {"counts": [], "next": [], "texts": [], "keyed": keyed, "real": {"won": [], "broken": []}}
+
+    def add_keyed(self, tables: _Tables, state: Any, key: str) -> int:
+        if not isinstance(key, str):
+            raise _Misuse(f"`key` must return a string, not {key!r:.200}")
+        number = tables.numbers[key] = len(tables.keyed)
+        tables.keyed.append(state)
+        if self.plain:
+            tables.keys.append(self.game.key(state))
+        game, has, facts, won = self.game, self.has, self.made["keyed"], self.won(state)
+        if won:
+            facts["won"].append(number)
+        if "lower_bound" in has:
+            bound = 0 if won else game.lower_bound(state)
+            if bound is None:
+                raise _Misuse("`lower_bound` returned None; it must return a number, or LOST")
+            facts["lower_bound"].append(-1 if bound == LOST else int(min(max(bound, 0), 2**29)))
+        if "progress" in has:
+            facts["progress"].append(game.progress(state))
+        if "broken" in has:
+            self.note_broken(facts, number, state)
+        return number
+
+    def add_real(self, tables: _Tables, state: Any, method: str) -> None:
+        self.check_returned(state, method)
+        key, number, facts = self.key(state), len(tables.real), self.made["real"]
+        twin = tables.numbers.get(key) if isinstance(key, str) else None
+        tables.real.append(state)
+        tables.twins.append(self.add_keyed(tables, state, key) if twin is None else twin)
+        self.made["next"].append(tables.twins[-1])
+        if self.won(state):
+            facts["won"].append(number)
+        if "broken" in self.has:
+            self.note_broken(facts, number, state)
+
+    def note_broken(self, facts: Json, number: int, state: Any) -> None:
+        names = self.game.broken(state) or ()
+        facts["broken"] += [(number, name) for name in ([names] if isinstance(names, str) else names)]
+
+    def finish(self) -> Json:
+        self.state = self.move = None
+        states = max(self.actual.keyed, self.guessed.keyed, key=len)
+        if len(states) >= max(2 * self.weighed, 32):
+            # What the first half of the sample reaches, such as the level, is shared and is free.
+            self.weighed, seen = len(states), dict[int, Any]()
+            _weigh(states[-32:-16], seen)
+            sample = states[-16:]
+            self.state_bytes = 140 + _weigh(sample + [self.key(state) for state in sample], seen) // 16
+        count = sum(len(tables.keyed) + len(tables.real) for tables in (self.actual, self.guessed))
+        return {**self.made, "bytes": count * self.state_bytes}
+
+
+def _plain_data(value: Any) -> Any:
+    """Lets NumPy's numbers and arrays into a reply."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise _Misuse(f"the game returned a {type(value).__name__}, which JSON cannot hold: {value!r:.200}")
+
+
+def _watch() -> None:
+    """Exits once winnable has gone, even if the game is stuck in a loop."""
+    while True:
+        time.sleep(1)
+        try:
+            os.write(2, b"\0")
+        except OSError:
+            os._exit(1)
+
+
+def serve(game: Game[Any]) -> None:
+    """Answers winnable's requests until it has no more."""
+    if sys.stdin.isatty():
+        sys.exit("This is a game engine for winnable to run. Try: winnable generate curve.toml")
+    # A search keeps every state that it makes, so frequent collections would only rescan them.
+    gc.set_threshold(200_000, 20, 100)
+    server = _Server(game)
+    for line in sys.stdin.buffer:
+        # Through the same buffer as `print`, so that a stray one is seen where it happened.
+        print(server.answer(json.loads(line)), flush=True)

@@ -1,0 +1,4 @@
+import { serve } from "../../adapters/typescript/winnable.ts";
+import { rushHour } from "./game.ts";
+
+serve(rushHour);

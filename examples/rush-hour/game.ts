@@ -1,0 +1,223 @@
+// Rush Hour: slide cars along their lanes until car A can leave by the right of the third row.
+//
+// A level is {"board": "..B.HH..BDC.AABDC..III.EGG...E.FF..E"}: six rows of six, a letter a car.
+// A move is a car and how far it goes right or down, such as "B+2" or "A-1"; any length is one move.
+
+import type { Game, Picture, Rng, Shape } from "../../adapters/typescript/winnable.ts";
+
+const SIZE = 6;
+const EXIT_ROW = 2;
+
+export interface Level {
+  board: string;
+  budget?: number;
+}
+
+interface Params {
+  /** Cars beside A. */
+  cars: number;
+  /** The share of them, in percent, that are three cells long. */
+  trucks: number;
+  /** The generator looks for a position that is this many moves from the exit. */
+  moves: number;
+}
+
+interface Car {
+  name: string;
+  length: number;
+  /** From one of its cells to the next: 1 across, or SIZE down. */
+  step: number;
+}
+
+/** The board's 36 cells, which are also its key. */
+type State = string;
+
+const row = (cell: number): number => Math.floor(cell / SIZE);
+const column = (cell: number): number => cell % SIZE;
+const along = (cell: number, step: number): number => (step === 1 ? column(cell) : row(cell));
+
+/** The car whose top or left end is at `cell`. */
+function carAt(board: State, cell: number): Car | undefined {
+  const name = board.charAt(cell);
+  if (name === "." || board.indexOf(name) !== cell) return undefined;
+  const step = board[cell + 1] === name ? 1 : SIZE;
+  return { name, step, length: board[cell + 2 * step] === name ? 3 : 2 };
+}
+
+/** Where a move takes which car. */
+function slide(board: State, move: string): { car: Car; from: number; to: number } {
+  const from = board.indexOf(move.charAt(0));
+  const car = carAt(board, from) as Car;
+  const distance = (move.charCodeAt(2) - 48) * (move[1] === "+" ? 1 : -1);
+  return { car, from, to: from + distance * car.step };
+}
+
+function paint(cells: string[], car: Car, at: number, letter: string): void {
+  for (let part = 0; part < car.length; part++) cells[at + part * car.step] = letter;
+}
+
+function moves(board: State): string[] {
+  const found = [];
+  for (let cell = 0; cell < board.length; cell++) {
+    const car = carAt(board, cell);
+    if (!car) continue;
+    const { name, step, length } = car;
+    const place = along(cell, step);
+    for (let n = 1; n <= place && board[cell - n * step] === "."; n++) found.push(`${name}-${n}`);
+    for (let n = 1; place + length + n <= SIZE && board[cell + (length - 1 + n) * step] === "."; n++) {
+      found.push(`${name}+${n}`);
+    }
+  }
+  return found;
+}
+
+function play(board: State, move: string): State {
+  const { car, from, to } = slide(board, move);
+  const cells = board.split("");
+  paint(cells, car, from, ".");
+  paint(cells, car, to, car.name);
+  return cells.join("");
+}
+
+const won = (board: State): boolean => board[EXIT_ROW * SIZE + SIZE - 1] === "A";
+
+/** A car park with A at the exit, and the other cars wherever they fit. */
+function scatter({ cars, trucks }: Params, rng: Rng): State {
+  const cells = Array<string>(SIZE * SIZE).fill(".");
+  paint(cells, { name: "A", length: 2, step: 1 }, EXIT_ROW * SIZE + SIZE - 2, "A");
+  for (let placed = 0, tries = 0; placed < cars && tries < 200; tries++) {
+    const name = String.fromCharCode(66 + placed);
+    const car = { name, length: rng.below(100) < trucks ? 3 : 2, step: rng.below(2) ? 1 : SIZE };
+    const at = rng.below(cells.length);
+    const fits = along(at, car.step) + car.length <= SIZE && !(car.step === 1 && row(at) === EXIT_ROW);
+    if (fits && [0, 1, car.length - 1].every((part) => cells[at + part * car.step] === ".")) {
+      paint(cells, car, at, name);
+      placed++;
+    }
+  }
+  return cells.join("");
+}
+
+/** The boards that can be reached from `first`, by how many moves that takes; none past `most` boards. */
+function layers(first: State[], most: number): State[][] {
+  const seen = new Set(first);
+  const found = [];
+  for (let layer = first; layer.length > 0; ) {
+    found.push(layer);
+    const next = [];
+    for (const board of layer) {
+      for (const move of moves(board)) {
+        const after = play(board, move);
+        if (seen.size < seen.add(after).size) next.push(after);
+      }
+      if (seen.size > most) return [];
+    }
+    layer = next;
+  }
+  return found;
+}
+
+/** The cars in the order in which they are met, renamed so that A stays A. */
+function relettered(board: State): State {
+  const names = [...new Set(`A${board.replaceAll(".", "")}`)];
+  return board.replace(/[^.]/g, (name) => String.fromCharCode(65 + names.indexOf(name)));
+}
+
+const cellsOf = (board: State): number[] => [...board].map((_, cell) => cell);
+
+function picture(board: State): Picture {
+  const shapes: Shape[] = [
+    { rect: [0, 0, SIZE + 0.4, SIZE + 0.4, 0.25], fill: "board" },
+    { polygon: [[6.5, 2.45], [6.9, 2.7], [6.5, 2.95]], fill: "accent" },
+  ];
+  const box = (cell: number, gap: number, width = 1, height = 1): Shape => ({
+    rect: [0.2 + column(cell) + gap, 0.2 + row(cell) + gap, width - 2 * gap, height - 2 * gap, 0.16],
+  });
+  for (const cell of cellsOf(board)) shapes.push({ ...box(cell, 0.04), fill: "paper", tag: `cell ${cell}` });
+  for (const cell of cellsOf(board)) {
+    const car = carAt(board, cell);
+    if (!car) continue;
+    const body = car.step === 1 ? box(cell, 0.08, car.length, 1) : box(cell, 0.08, 1, car.length);
+    const fill = car.name === "A" ? "accent" : car.name.charCodeAt(0) - 65;
+    shapes.push({ ...body, fill, label: car.name, tag: car.name });
+  }
+  return { width: SIZE + 1, height: SIZE + 0.4, shapes };
+}
+
+export const rushHour: Game<Level, State, Params> = {
+  start: (level) => level.board,
+  moves,
+  play,
+  won,
+  key: (board) => board,
+
+  about: {
+    name: "rush-hour",
+    summary: "Slide the cars until A can leave",
+    params: { cars: 11, trucks: 25, moves: 8 },
+    metrics: { cars: "the cars on the board", cars_moved: "the different cars that the solution moves" },
+  },
+
+  // Random boards are nearly all easy. But every move can be taken back, so walking out from the
+  // won boards of one car park finds those of any depth that it has.
+  generate(params, rng) {
+    for (let tries = 0; tries < 8; tries++) {
+      const wins = layers([scatter(params, rng)], 1500).flat().filter(won);
+      const boards = layers(wins, 1500)[params.moves];
+      if (boards) return { board: relettered(boards[rng.below(boards.length)] as State) };
+    }
+    return null;
+  },
+
+  check({ cars, trucks, moves }) {
+    const outside = (value: number, most: number): boolean => !Number.isInteger(value) || value < 1 || value > most;
+    if (outside(cars, 15)) return "`cars` must be from 1 to 15";
+    if (outside(trucks + 1, 101)) return "`trucks` must be from 0 to 100";
+    return outside(moves, 51) ? "`moves` must be from 1 to 51" : null;
+  },
+
+  checkLevel(level) {
+    const { board } = level;
+    const stray = Object.keys(level).find((key) => key !== "board" && key !== "budget");
+    if (stray) return `unknown key \`${stray}\`; a level has \`board\` and may have \`budget\``;
+    if (typeof board !== "string" || !/^[A-Z.]{36}$/.test(board)) return "`board` must be 36 capital letters or dots";
+    const rebuilt = Array<string>(board.length).fill(".");
+    for (const cell of cellsOf(board)) {
+      const car = carAt(board, cell);
+      if (car && along(cell, car.step) + car.length <= SIZE) paint(rebuilt, car, cell, car.name);
+    }
+    const odd = cellsOf(board).find((cell) => rebuilt[cell] !== board[cell]);
+    if (odd !== undefined) return `\`board\` has a car that is not a line of two or three cells, in row ${row(odd) + 1}`;
+    const a = board.indexOf("A");
+    return row(a) === EXIT_ROW && board[a + 1] === "A" ? null : "`board` must have car A lying along the third row";
+  },
+
+  // One board a line, alone or among other columns.
+  read(text) {
+    const levels = text.split("\n").flatMap((line, at) => {
+      const board = /(?:^|[\s,])([A-Z.]{36})(?:$|[\s,])/.exec(line)?.[1];
+      return board ? [{ line: at + 1, level: { board } }] : [];
+    });
+    return levels.length > 0 ? levels : null;
+  },
+
+  identity: ({ board }) => relettered(board),
+
+  measure: ({ board }, solution) => ({
+    cars: new Set(board.replaceAll(".", "")).size,
+    cars_moved: new Set(solution.map((move) => move[0])).size,
+  }),
+
+  draw: (board) =>
+    Array.from({ length: SIZE }, (_, r) => [...board.slice(r * SIZE, (r + 1) * SIZE)].join(" "))
+      .map((line, r) => (r === EXIT_ROW ? `${line} >` : line))
+      .join("\n"),
+
+  picture,
+
+  // The car, then the cell that its leading end stops on.
+  clicks(board, move) {
+    const { car, from, to } = slide(board, move);
+    return [car.name, `cell ${to < from ? to : to + (car.length - 1) * car.step}`];
+  },
+};
