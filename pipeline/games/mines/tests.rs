@@ -192,6 +192,21 @@ fn a_spent_limit_is_no_verdict() {
 }
 
 #[test]
+fn where_the_ladder_gives_up_so_does_the_solver() {
+    // Numbers on a lattice tangle in two dimensions, as those along a real border never do.
+    let size = Size { width: 61, height: 61 };
+    let with_parity = |parity| size.cells().filter(move |&cell| size.place(cell).map(|at| at % 2) == [parity; 2]);
+    let mut field = Field::empty(size);
+    with_parity(0).for_each(|cell| field.toggle(cell));
+    let mut view = View::new(size, field.mines);
+    with_parity(1).for_each(|cell| view.click(cell, &field));
+    let board = Board { field, first: size.cell(1, 1) };
+    assert!(board.deduce(4, &view).is_none());
+    let answer = board.solve(&view, None, &mut Meter::new(Limits::default().with_states(u64::MAX)));
+    assert_eq!(answer.unwrap().outcome, Outcome::Unknown(Limit::States));
+}
+
+#[test]
 fn a_first_click_on_a_mine_is_impossible() {
     let board = level(&["*"], [0, 0]).board().unwrap();
     assert_eq!(board.solve(&board.start(), None, &mut meter()).unwrap().outcome, Outcome::Impossible);
