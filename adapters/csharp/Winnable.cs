@@ -2,7 +2,7 @@
 // derive from `Game<…>` and call `Adapter.Serve(game)` from a console program.
 //
 // It is C# 9 and needs no package, so it compiles inside Unity and Godot too. Log with
-// `Console.Error`: standard output is taken. docs/your-game.md describes every method.
+// `Console.Error`: standard output is taken. winnable's docs/your-game.md has more.
 #nullable enable
 
 using System;
@@ -487,7 +487,7 @@ namespace Winnable
         {
             if (state is null) throw new Misuse($"`{method}` returned null; it must return a state");
             string key = game.Key(state) ?? throw new Misuse("`Key` returned null; it must return a string");
-            string name = plain ? $"{key}\n{Form(state, new List<object>())}" : key;
+            string name = plain ? $"{key}\n{Form(state, new Dictionary<object, string>(new ByIdentity()))}" : key;
             if (tables.Numbers.TryGetValue(name, out int number)) return number;
             tables.Numbers.Add(name, number = tables.Keyed.Count);
             tables.Keyed.Add(state);
@@ -525,23 +525,29 @@ namespace Winnable
             return made;
         }
 
-        // All that a state holds, as text: what tells states apart when `Key` is not trusted.
-        static string Form(object? value, List<object> within)
+        sealed class ByIdentity : IEqualityComparer<object>
         {
-            if (value is string text) return $"{text.Length}:{text}";
+            public new bool Equals(object? one, object? other) => ReferenceEquals(one, other);
+            public int GetHashCode(object value) => System.Runtime.CompilerServices.RuntimeHelpers.GetHashCode(value);
+        }
+
+        // All that a state holds, as text: what tells states apart when `Key` is not trusted. Each object
+        // is visited once and long texts are hashed, since cells often link to each other.
+        static string Form(object? value, Dictionary<object, string> seen, int depth = 0)
+        {
+            if (value is string word) return $"{word.Length}:{word}";
             if (value is null or Delegate or MemberInfo or Pointer or IntPtr or UIntPtr) return "";
             if (value is IConvertible simple) return simple.ToString(CultureInfo.InvariantCulture);
-            int outer = within.FindIndex(other => ReferenceEquals(other, value));
-            if (outer >= 0) return $"^{outer}";
-            within.Add(value);
+            if (seen.TryGetValue(value, out string? known) || depth > 100) return known ?? "^";
+            seen[value] = "^";
             // A collection's own fields hold spare room and version counters, which are no part of the game.
             Type type = value.GetType();
             bool isCollection = value is Array || value is IEnumerable && type.Namespace?.StartsWith("System") == true;
             var parts = isCollection ? ((IEnumerable)value).Cast<object?>() : Fields(type).Select(field => field.GetValue(value));
-            var forms = parts.Select(part => Form(part, within)).ToList();
+            var forms = parts.Select(part => Form(part, seen, depth + 1)).ToList();
             if (isCollection && type.Name.Contains("HashSet")) forms.Sort(StringComparer.Ordinal);
-            within.RemoveAt(within.Count - 1);
-            return $"[{string.Join(",", forms)}]";
+            string text = $"[{string.Join(",", forms)}]";
+            return seen[value] = text.Length < 100 ? text : $"#{text.GetHashCode()}";
         }
 
         static IEnumerable<FieldInfo> Fields(Type? type) => type == null ? Array.Empty<FieldInfo>()

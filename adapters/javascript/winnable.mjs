@@ -1,7 +1,7 @@
 // Lets `winnable` prove levels of a game that is written in TypeScript or JavaScript. Copy this file
 // beside the game and call `serve(game)`. It needs Node 20 or later and no package.
 //
-// Log with `console.error`: standard output is taken. docs/your-game.md describes every method.
+// Log with `console.error`: standard output is taken. winnable's docs/your-game.md has more.
 
 const PROTOCOL = 1;
 
@@ -167,19 +167,31 @@ function parts(value) {
   return value instanceof Set ? [...value] : Object.values(value);
 }
 
-/** All that a state holds, as text: what tells states apart when `key` is not trusted. */
-function form(value, within = []) {
+/**
+ * All that a state holds, as text: what tells states apart when `key` is not trusted. Each object is
+ * visited once and long texts are hashed, since cells often link to each other.
+ */
+function form(value, seen = new Map(), depth = 0) {
   if (typeof value === "string")
     return JSON.stringify(value);
   if (typeof value === "function")
     return "function";
   if (typeof value !== "object" || value === null)
     return String(value);
-  if (within.includes(value))
-    return `^${String(within.indexOf(value))}`;
-  const inner = parts(value).map((part) => form(part, [...within, value]));
+  if (seen.has(value) || depth > 100)
+    return seen.get(value) ?? "^";
+  seen.set(value, "^");
+  const inner = parts(value).map((part) => form(part, seen, depth + 1));
   const names = Symbol.iterator in value ? "" : `${Object.keys(value).join()}:`;
-  return `[${names}${(value instanceof Set ? inner.sort() : inner).join()}]`;
+  let text = `[${names}${(value instanceof Set ? inner.sort() : inner).join()}]`;
+  if (text.length >= 100 && depth > 0) {
+    let hash = 0x811c9dc5;
+    for (let at = 0; at < text.length; at++)
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+    text = `#${String(hash)}`;
+  }
+  seen.set(value, text);
+  return text;
 }
 
 /** About the bytes of all that `values` reach and that is not in `seen`. */

@@ -132,7 +132,7 @@ def replay_catalogue(game: Game[Any], catalogue: str | os.PathLike[str] | Mappin
     for entry in catalogue["levels"]:
         try:
             flaw = _flaw(game, entry["level"], entry["solution"])
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             flaw = f"{type(error).__name__}: {error}"
         if flaw:
             flaws.append(f"level {entry['number']}: {flaw}")
@@ -176,15 +176,23 @@ def _parts(value: Any) -> list[Any]:
     return [*(getattr(value, name, None) for name in names), *getattr(value, "__dict__", {}).values()]
 
 
-def _form(value: Any, within: tuple[int, ...] = ()) -> str:
-    """All that a state holds, as text: what tells states apart when `key` is not trusted."""
-    if id(value) in within:
-        return f"^{within.index(id(value))}"
-    parts = [_form(part, (*within, id(value))) for part in _parts(value)]
-    # The default `repr` shows an address, which would make equal states differ.
-    if not parts and repr(value) != object.__repr__(value):
+def _form(value: Any, seen: dict[int, tuple[Any, str]], depth: int = 0) -> str:
+    """All that a state holds, as text: what tells states apart when `key` is not trusted.
+
+    Each object is visited once and long texts are hashed, since cells often link to each other.
+    """
+    if isinstance(value, _ATOMS):
         return repr(value)
-    return f"({','.join(sorted(parts) if isinstance(value, (set, frozenset)) else parts)})"
+    if id(value) in seen or depth > 100:
+        return seen.get(id(value), (value, "^"))[1]
+    seen[id(value)] = (value, "^")
+    parts = [_form(part, seen, depth + 1) for part in _parts(value)]
+    text = f"({','.join(sorted(parts) if isinstance(value, (set, frozenset)) else parts)})"
+    # An array or a date shows its content only in its `repr`. The default one shows an address.
+    if not parts and " at 0x" not in repr(value):
+        text = repr(value)
+    seen[id(value)] = (value, text if len(text) < 100 else f"#{hash(text)}")
+    return seen[id(value)][1]
 
 
 def _weigh(values: list[Any], seen: dict[int, Any]) -> int:
@@ -231,7 +239,7 @@ class _Server:
                 raise _Misuse(f"this adapter does not know the request `{request['do']}`")
             reply = {"id": request["id"], "ok": getattr(self, request["do"])(request)}
             return json.dumps(reply, separators=(",", ":"), allow_nan=False, default=_plain_data)
-        except (Exception, SystemExit) as error:
+        except (Exception, SystemExit) as error:  # noqa: BLE001
             failed: Json = {"error": str(error), "state": self.state, "move": self.move and str(self.move)}
             if not isinstance(error, _Misuse):
                 frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != __file__]
@@ -258,7 +266,7 @@ class _Server:
         return {"value": getattr(self.game, request["method"])(*args)}
 
     def plain_key(self, state: Any) -> str:
-        return f"{self.game.key(state)}\n{_form(state)}"
+        return f"{self.game.key(state)}\n{_form(state, {})}"
 
     def open(self, request: Json) -> Json:
         self.plain = request["plain"]

@@ -27,6 +27,7 @@ public class Level
 class State
 {
     public int N = 1, Doubles = 2, Target;
+    public List<List<object>> Cells = new();
 }
 
 class Broken(string flaw) : Game<Level, State>
@@ -35,7 +36,7 @@ class Broken(string flaw) : Game<Level, State>
     {
         int n = move switch { "one" => state.N + 1, "three" => state.N + 3, _ => state.N * 2 };
         int doubles = state.Doubles - (move == "double" ? 1 : 0);
-        return n <= state.Target && doubles >= 0 ? new State { N = n, Doubles = doubles, Target = state.Target } : null;
+        return n <= state.Target && doubles >= 0 ? new State { N = n, Doubles = doubles, Target = state.Target, Cells = state.Cells } : null;
     }
 
     void Trip()
@@ -49,7 +50,12 @@ class Broken(string flaw) : Game<Level, State>
 
     public override Level Generate(object parameters, Rng rng) => new() { Target = flaw == "ignores-rng" ? 20 : 10 + rng.Below(30) };
 
-    public override State Start(Level level) => new() { Target = level.Target };
+    public override State Start(Level level)
+    {
+        var cells = Enumerable.Range(0, flaw == "linked" ? 30 : 0).Select(_ => new List<object>()).ToList();
+        cells.ForEach(cell => cell.AddRange(cells));
+        return new() { Target = level.Target, Cells = cells };
+    }
 
     public override IEnumerable<string> Moves(State state)
     {

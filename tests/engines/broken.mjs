@@ -5,6 +5,9 @@ import { Rng, serve } from "../../adapters/javascript/winnable.mjs";
 
 const [flaw, ...seeds] = process.argv.slice(2);
 
+const cells = Array.from({ length: flaw === "linked" ? 30 : 0 }, () => []);
+for (const cell of cells) cell.push(...cells);
+
 function after(state, move) {
   const n = { one: state.n + 1, three: state.n + 3, double: state.n * 2 }[move];
   const doubles = state.doubles - (move === "double");
@@ -21,7 +24,7 @@ function trip() {
 
 const game = {
   generate: (params, rng) => ({ target: flaw === "ignores-rng" ? 20 : 10 + rng.below(30) }),
-  start: ({ target }) => ({ n: 1, doubles: 2, target }),
+  start: ({ target }) => ({ n: 1, doubles: 2, target, cells }),
   moves(state) {
     const moves = ["one", "three", "double"].filter((move) => after(state, move));
     return flaw === "shuffles" && Math.random() < 0.5 ? moves.reverse() : moves;

@@ -22,7 +22,10 @@ class Game:
         return {"target": 20 if FLAW == "ignores-rng" else 10 + rng.below(30)}
 
     def start(self, level):
-        return {"n": 1, "doubles": 2, "target": level["target"]}
+        cells = [[] for _ in range(30 * (FLAW == "linked"))]
+        for cell in cells:
+            cell += cells
+        return {"n": 1, "doubles": 2, "target": level["target"], "cells": cells}
 
     def moves(self, state):
         moves = [move for move in ("one", "three", "double") if self.after(state, move)]
