@@ -8,7 +8,7 @@ use super::deduced::{Deduced, grades};
 use super::searched::Searched;
 use super::{AnyGame, Fault, Puzzle, Refusal};
 use crate::game::{About, Game, Invalid, Logic, Metrics, Rng, Rules, Source, suggest};
-use crate::search::space::Local;
+use crate::search::space::{Local, Shared};
 
 /// Makes a level's rules into a puzzle: this is where a game's solver is chosen.
 pub(crate) type Open<G> = for<'a> fn(&'a G, <G as Game>::Rules) -> Box<dyn Puzzle + 'a>;
@@ -38,8 +38,8 @@ impl<G: Game> Native<G> {
     pub(crate) fn searched(game: G) -> Self {
         Self::new(game, |game, rules| {
             let own_metrics =
-                Box::new(move |space: &Local<G::Rules>, line: &[_]| Ok(own_metrics(game, &space.0, line)));
-            Box::new(Searched { space: Local(rules), own_metrics })
+                Box::new(move |space: &Shared<G::Rules>, line: &[_]| Ok(own_metrics(game, &space.0, line)));
+            Box::new(Searched { space: Shared(rules), own_metrics })
         })
     }
 

@@ -29,6 +29,28 @@ struct Node<S: Space> {
     depth: u32,
 }
 
+/// A stack for each rank, so that ties go deep first.
+struct Queues<T> {
+    stacks: Vec<Vec<T>>,
+    /// No stack before this one holds anything.
+    rank: usize,
+    waiting: usize,
+    most_waiting: usize,
+}
+
+impl<T> Queues<T> {
+    #[inline(always)]
+    fn push(&mut self, rank: u32, child: T) {
+        let rank = rank as usize;
+        if rank >= self.stacks.len() {
+            self.stacks.resize_with(rank + 1, Vec::new);
+        }
+        self.stacks[rank].push(child);
+        self.rank = self.rank.min(rank);
+        self.waiting += 1;
+    }
+}
+
 /// A search that can be paused, told of a win found elsewhere, and resumed.
 pub(crate) struct Exact<'s, S: Space> {
     space: &'s S,
@@ -42,11 +64,10 @@ pub(crate) struct Exact<'s, S: Space> {
     seen: Store,
     /// The fewest moves in which each seen state was reached.
     depths: Vec<u32>,
-    /// Waiting children by rank, each a stack, so that ties go deep first.
-    queues: Vec<Vec<(u32, Move<S>)>>,
-    rank: usize,
-    waiting: usize,
-    most_waiting: usize,
+    /// Children that wait for their turn, as a parent and a move.
+    queues: Queues<(u32, Move<S>)>,
+    /// Whether the game offers [`Rules::progress`] to break ties with.
+    guided: bool,
     node_bytes: usize,
     key: Key,
 }
@@ -60,14 +81,12 @@ impl<'s, S: Space> Exact<'s, S> {
             want,
             within: within.min(u32::MAX - 1),
             best: rules.won(root).then(Vec::new),
-            nodes: Vec::new(),
+            nodes: Vec::with_capacity(64),
             expanded: 0,
             seen: Store::default(),
-            depths: Vec::new(),
-            queues: Vec::new(),
-            rank: 0,
-            waiting: 0,
-            most_waiting: 0,
+            depths: Vec::with_capacity(64),
+            queues: Queues { stacks: Vec::new(), rank: 0, waiting: 0, most_waiting: 0 },
+            guided: rules.progress(root).is_some(),
             node_bytes: size_of::<Node<S>>() - size_of::<State<S>>() + state_bytes(root) + 4,
             key: Key::default(),
         };
@@ -87,6 +106,11 @@ impl<'s, S: Space> Exact<'s, S> {
         self.within
     }
 
+    /// How many children wait for their turn.
+    pub(crate) fn waiting(&self) -> usize {
+        self.queues.waiting
+    }
+
     /// Takes a win in at most [`Exact::within`] moves as the one to beat.
     pub(crate) fn offer(&mut self, line: Vec<Move<S>>) {
         self.within = line.len().saturating_sub(1) as u32;
@@ -97,7 +121,7 @@ impl<'s, S: Space> Exact<'s, S> {
     pub(crate) fn bytes(&self) -> usize {
         self.nodes.len() * self.node_bytes
             + self.seen.bytes()
-            + 2 * self.most_waiting * size_of::<(u32, Move<S>)>()
+            + 2 * self.queues.most_waiting * size_of::<(u32, Move<S>)>()
     }
 
     /// Expands about `allowance` more states. Returns whether the search has ended, and with it
@@ -127,9 +151,11 @@ impl<'s, S: Space> Exact<'s, S> {
             if meter.states() >= pause {
                 return Ok(false);
             }
-            meter.hold(self.bytes() + space.bytes())?;
+            if S::BATCH > 1 || self.expanded.is_multiple_of(8) {
+                meter.hold(self.bytes() + space.bytes())?;
+            }
             space.expand(self.nodes[self.expanded..].iter().map(|node| &node.state))?;
-            let floor = self.rank as u32;
+            let floor = self.queues.rank as u32;
             while self.expanded < self.nodes.len() {
                 meter.spend(1)?;
                 let (parent, node) = (self.expanded as u32, &self.nodes[self.expanded]);
@@ -155,55 +181,55 @@ impl<'s, S: Space> Exact<'s, S> {
                             Want::Shortest => (depth + needs.min(RANKS)).max(floor),
                             Want::Any => needs.min(RANKS),
                         };
-                        children.push((rules.progress(&child), rank, mv));
+                        if self.guided {
+                            children.push((i64::MIN, rank, mv));
+                        } else {
+                            self.queues.push(rank, (parent, mv));
+                        }
                     }
                 }
                 if let Some(mv) = win {
                     self.offer(self.line_through(parent, mv));
-                } else {
+                } else if self.guided {
                     self.enqueue(parent, &mut children);
                 }
             }
         }
     }
 
-    #[inline]
-    fn enqueue(&mut self, parent: u32, children: &mut [(Option<i64>, u32, Move<S>)]) {
-        if children.first().is_some_and(|child| child.0.is_some()) {
-            children.sort_by_key(|child| child.0);
+    /// Queues children so that the most promising is next. Only those of the best rank are judged,
+    /// since few of the others ever get a turn.
+    fn enqueue(&mut self, parent: u32, children: &mut [(i64, u32, Move<S>)]) {
+        let (rules, state) = (self.space.rules(), &self.nodes[parent as usize].state);
+        let best = children.iter().map(|child| child.1).min();
+        for (progress, _, mv) in children.iter_mut().filter(|child| Some(child.1) == best) {
+            *progress = rules.progress(&rules.play(state, *mv)).unwrap_or(0);
         }
-        for &(_, rank, mv) in children.iter() {
-            let rank = rank as usize;
-            if rank >= self.queues.len() {
-                self.queues.resize_with(rank + 1, Vec::new);
-            }
-            self.queues[rank].push((parent, mv));
-            self.rank = self.rank.min(rank);
-        }
-        self.waiting += children.len();
-        self.most_waiting = self.most_waiting.max(self.waiting);
+        children.sort_by_key(|child| child.0);
+        children.iter().for_each(|&(_, rank, mv)| self.queues.push(rank, (parent, mv)));
     }
 
     /// Turns waiting children of the best rank into nodes, up to a batch.
     #[inline]
     fn gather(&mut self) {
+        self.queues.most_waiting = self.queues.most_waiting.max(self.queues.waiting);
         // A batch grows with the search, so that a short search is not padded with guesses.
         let batch = S::BATCH.min(8 + self.nodes.len() / 4);
-        while self.nodes.len() - self.expanded < batch && self.waiting > 0 {
-            if self.want == Want::Shortest && self.rank > self.within as usize {
+        while self.nodes.len() - self.expanded < batch && self.queues.waiting > 0 {
+            if self.want == Want::Shortest && self.queues.rank > self.within as usize {
                 return;
             }
-            let Some((parent, mv)) = self.queues[self.rank].pop() else {
+            let Some((parent, mv)) = self.queues.stacks[self.queues.rank].pop() else {
                 if self.expanded < self.nodes.len() {
                     return;
                 }
                 if self.want == Want::Shortest {
-                    self.queues[self.rank] = Vec::new();
+                    self.queues.stacks[self.queues.rank] = Vec::new();
                 }
-                self.rank += 1;
+                self.queues.rank += 1;
                 continue;
             };
-            self.waiting -= 1;
+            self.queues.waiting -= 1;
             let before = &self.nodes[parent as usize];
             let state = self.space.rules().play(&before.state, mv);
             self.admit(Node { state, from: Some((parent, mv)), depth: before.depth + 1 });
@@ -211,7 +237,7 @@ impl<'s, S: Space> Exact<'s, S> {
     }
 
     /// Adds a node, unless its state was already reached in as few moves.
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, node: Node<S>) {
         let (id, new) = self.seen.insert(key_of(self.space.rules(), &node.state, &mut self.key));
         if new {

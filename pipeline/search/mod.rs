@@ -1,6 +1,7 @@
 //! Searches, one file a strategy, over any game's [`space::Space`].
 
 pub(crate) mod beam;
+pub(crate) mod brood;
 #[cfg(test)]
 pub(crate) mod brute;
 pub(crate) mod deduce;

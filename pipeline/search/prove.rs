@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Explore, Graph, NO_WIN, follow, unsteady};
+use super::graph::{Explore, Graph, follow, unsteady};
 use super::space::{Fault, Space, State, legal};
 use crate::game::{Limit, Meter, Rules};
 
@@ -72,10 +72,10 @@ pub(crate) fn prove<S: Space>(
     if graph.limit.is_some() {
         return Ok(proof);
     }
-    let distances = graph.distances();
-    proof.dead = distances.iter().filter(|&&distance| distance == NO_WIN).count() as u64;
+    let alive = graph.alive();
+    proof.dead = alive.iter().filter(|&&alive| !alive).count() as u64;
     if proof.solution.is_some() && proof.dead > 0 {
-        let causes = causes(space, root, &graph, &distances)?;
+        let causes = causes(space, root, &graph, &alive)?;
         proof.causes = causes.len();
         for cause in causes.into_iter().take(CAUSES) {
             let mut way = graph.way_to(cause.from);
@@ -98,14 +98,9 @@ struct Cause {
 
 /// Names every move from a live state to a dead one. The graph keeps no states, so the live ones
 /// that lead to such a move are played again, breadth first.
-fn causes<S: Space>(
-    space: &S,
-    root: &State<S>,
-    graph: &Graph,
-    distances: &[u32],
-) -> Result<Vec<Cause>, Fault> {
+fn causes<S: Space>(space: &S, root: &State<S>, graph: &Graph, alive: &[bool]) -> Result<Vec<Cause>, Fault> {
     let rules = space.rules();
-    let dead = |id: u32| distances[id as usize] == NO_WIN;
+    let dead = |id: u32| !alive[id as usize];
     let loses = |id: u32| graph.successors(id).iter().any(|&to| dead(to));
     // For a dead state, the size of its subtree; for a live one, whether it must be played again.
     let mut weight = vec![0_u32; graph.len()];

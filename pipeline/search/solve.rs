@@ -10,8 +10,11 @@ use crate::game::{Answer, Meter, Rules};
 /// The widest beam, unless the caller says otherwise.
 pub(crate) const BEAM_WIDTH: usize = 2000;
 
-/// The states that exact search gets before any beam runs. With a tight bound that is all it needs.
-const HEAD_START: u64 = 4000;
+/// The most states that exact search gets before any beam runs. With a tight bound that is all it needs.
+const HEAD_START: u64 = 100_000;
+/// The head start ends once this many children wait. Until then a beam would be nearly as wide as
+/// the search itself.
+const CROWD: usize = 20_000;
 
 /// The shortest win from `root` in at most `within` moves, or the best line that the limits allow.
 pub(crate) fn solve<S: Space>(
@@ -63,6 +66,13 @@ fn alternate<S: Space>(
     // Without a way to rank states a beam is a blind walk, so it comes last.
     let guided = promise(rules, root).is_some();
     let mut allowance = if guided { HEAD_START.min(meter.left() / 8) } else { meter.left() / 4 * 3 };
+    while guided && allowance > 0 {
+        let step = allowance.min(256);
+        if exact.run(step, meter)? {
+            return Ok(());
+        }
+        allowance = if exact.waiting() < CROWD { allowance - step } else { 0 };
+    }
     let mut width = beam_width.min(16);
     loop {
         if exact.run(allowance, meter)? {

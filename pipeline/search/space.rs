@@ -5,7 +5,10 @@
 //! For rules in this process that call does nothing and costs nothing.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::brood::Brood;
+use super::graph::Explore;
 use crate::game::{Key, Limit, Rng, Rules};
 
 pub(crate) type State<S> = <<S as Space>::Rules as Rules>::State;
@@ -77,6 +80,9 @@ pub(crate) trait Space {
 
     /// How many states are worth gathering for one call of [`Space::expand`].
     const BATCH: usize = 1;
+
+    /// Whether [`Space::breed_during`] uses other threads.
+    const SHARED: bool = false;
 
     fn rules(&self) -> &Self::Rules;
 
@@ -160,6 +166,21 @@ pub(crate) trait Space {
     fn bytes(&self) -> usize {
         0
     }
+
+    /// Runs `meanwhile`, and has other threads fill each brood from the states beside it. A brood
+    /// may be left short of its states, as all are where the rules cannot be shared.
+    fn breed_during<'a, T>(
+        &self,
+        _explore: Explore,
+        _depth: u32,
+        _work: impl Iterator<Item = (&'a [State<Self>], &'a mut Brood<State<Self>>)>,
+        meanwhile: impl FnOnce() -> T,
+    ) -> T
+    where
+        State<Self>: 'a,
+    {
+        meanwhile()
+    }
 }
 
 /// Rules in this process.
@@ -171,6 +192,40 @@ impl<R: Rules> Space for Local<R> {
     #[inline]
     fn rules(&self) -> &R {
         &self.0
+    }
+}
+
+/// Rules in this process that the threads of the current rayon pool may share.
+pub(crate) struct Shared<R>(pub(crate) R);
+
+impl<R: Rules<State: Send + Sync> + Sync> Space for Shared<R> {
+    type Rules = R;
+
+    const SHARED: bool = true;
+
+    #[inline]
+    fn rules(&self) -> &R {
+        &self.0
+    }
+
+    fn breed_during<'a, T>(
+        &self,
+        explore: Explore,
+        depth: u32,
+        work: impl Iterator<Item = (&'a [R::State], &'a mut Brood<R::State>)>,
+        meanwhile: impl FnOnce() -> T,
+    ) -> T
+    where
+        R::State: 'a,
+    {
+        rayon::in_place_scope(|scope| {
+            for (states, brood) in work {
+                // A panic leaves the brood short, and comes again on the thread that can report it.
+                let fill = AssertUnwindSafe(move || brood.fill(&self.0, explore, depth, states));
+                scope.spawn(move |_| drop(catch_unwind(fill)));
+            }
+            meanwhile()
+        })
     }
 }
 
