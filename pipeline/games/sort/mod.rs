@@ -6,7 +6,11 @@ mod draw;
 mod identity;
 mod level;
 mod read;
+mod row;
 mod rules;
+mod shortcuts;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 #[cfg(test)]
 mod tests;
 mod tube;

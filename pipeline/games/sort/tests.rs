@@ -12,7 +12,7 @@ fn level(json: Value) -> Level {
     serde_json::from_value(json).unwrap()
 }
 
-fn rack(level: &Level) -> Rack {
+pub(super) fn rack(level: &Level) -> Rack {
     Sort.rules(level).unwrap()
 }
 
@@ -27,7 +27,7 @@ fn shortest(level: &Level) -> Option<u64> {
 }
 
 /// Any valid level: tubes may be part full, and colours may fill several.
-fn scattered(rng: &mut Rng, fills: usize, capacity: usize, spare: usize) -> Level {
+pub(super) fn scattered(rng: &mut Rng, fills: usize, capacity: usize, spare: usize) -> Level {
     let colors = if rng.below(3) == 0 { 1 + rng.below(fills) } else { fills };
     let mut pieces: Vec<_> =
         (0..fills * capacity).map(|at| (b'A' + (at / capacity % colors) as u8) as char).collect();
@@ -54,6 +54,44 @@ fn bounds_keys_and_prunings_agree_with_brute_force() {
         }
     }
     assert!(won > 120 && lost > 20, "{won} won, {lost} lost");
+}
+
+/// The stricter game of `shortcuts` must keep the optimum from anywhere, not only from a deal.
+#[test]
+fn the_solver_finds_the_true_distance_from_every_state() {
+    let (mut rng, mut checked) = (Rng::new(5), 0);
+    for round in 0..1000 {
+        let (fills, capacity) = [(3, 4), (4, 4), (5, 4), (6, 3), (3, 6), (4, 5), (3, 3)][round % 7];
+        let spare = 1 + usize::from(fills * capacity <= 12 && rng.below(2) == 0);
+        let rack = rack(&scattered(&mut rng, fills, capacity, spare));
+        let Some(truth) = brute::truth(&rack, 20_000) else { continue };
+        let step = truth.states.len().div_ceil(100);
+        for (state, &distance) in truth.states.iter().zip(&truth.distances).step_by(step) {
+            let within = distance.filter(|_| rng.below(2) == 0);
+            let found = match rack.solve(state, within, &mut Meter::new(Limits::default())).unwrap().outcome {
+                Outcome::Won { line, shortest: true } => Some(line.len() as u32),
+                Outcome::Impossible => None,
+                other => panic!("{other:?}"),
+            };
+            assert_eq!(found, distance, "{:?} {:?}", rack.deal.rule, rack.hint_key(state));
+            checked += usize::from(distance.is_some());
+        }
+    }
+    assert!(checked > 5000, "{checked}");
+}
+
+#[test]
+fn benchmark_deals_get_their_optimum_under_both_rules() {
+    for line in include_str!("../../../tests/cases/sort-bench.jsonl").lines().take(60) {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let level = level(case["level"].clone());
+        assert_eq!(shortest(&level), case["expect"]["shortest"].as_u64(), "{line}");
+        assert_eq!(
+            shortest(&Level { rule: Rule::Single, ..level }),
+            case["shortest_if_single"].as_u64(),
+            "{line}"
+        );
+    }
 }
 
 #[test]
@@ -97,9 +135,10 @@ fn both_packings_play_as_lists_of_pieces_do() {
                 assert_eq!((0..tubes.len()).map(|tube| state.pieces(tube)).collect::<Vec<_>>(), tubes);
                 assert_eq!(rack.won(state), tubes.iter().all(|t| t.is_empty() || *t == vec![t[0]; capacity]));
             }
+            assert!(legal.iter().all(|mv| mv.text() == format!("{}>{}", mv.from, mv.to)));
             assert_eq!(rack.lower_bound(&states[0]), rack.lower_bound(&states[1]));
             let rules::Tubes::Large(packed) = &states[1].tubes else { unreachable!() };
-            assert_eq!(states[0].pours, bound::pours(packed, &rack.fills));
+            assert_eq!(states[0].needed, bound::of(&rack, packed));
             if legal.is_empty() {
                 break;
             }

@@ -3,20 +3,16 @@
 //! Colours count from 1 and the top piece has the lowest bits, so an empty tube is 0, and pouring
 //! is a shift. With four bits a piece, `ABB` (bottom first) is 0x122.
 
-use std::ops::{BitOr, BitXor, Shl, Shr};
+use std::ops::{BitOr, Shl, Shr};
+
+use crate::game::Key;
 
 /// A table with a place for each colour, and for 0.
 pub(super) type ByColor<T> = [T; 32];
 
 /// A word that holds a tube.
 pub(super) trait Tube:
-    Copy
-    + Ord
-    + From<u8>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
+    Copy + Ord + From<u8> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
 {
     /// The bits that a piece takes.
     const PIECE: u32;
@@ -33,6 +29,9 @@ pub(super) trait Tube:
     /// The tube with its top `count` pieces gone.
     fn without(self, count: u32) -> Self;
 
+    /// The tube with the top `count` pieces of another added. It must have room.
+    fn with_top_of(self, other: Self, count: u32) -> Self;
+
     /// The tube with a piece added. It must have room.
     #[inline]
     fn with(self, color: usize) -> Self {
@@ -46,9 +45,16 @@ pub(super) trait Tube:
     }
 
     /// Whether the tube holds no two colours.
+    fn plain(self) -> bool;
+
+    /// Appends the tube to a key.
+    fn write(self, key: &mut Key);
+
+    /// The runs from the top down, each as the tube that shows it.
     #[inline]
-    fn plain(self) -> bool {
-        self == Self::EMPTY || self.without(self.run()) == Self::EMPTY
+    fn layers(self) -> impl Iterator<Item = Self> {
+        let some = |tube: Self| (tube != Self::EMPTY).then_some(tube);
+        std::iter::successors(some(self), move |&tube| some(tube.without(tube.run())))
     }
 
     /// The pieces' colours, from the bottom up.
@@ -82,6 +88,24 @@ macro_rules! tube {
             #[inline]
             fn without(self, count: u32) -> Self {
                 (<$wide>::from(self) >> ($piece * count)) as Self
+            }
+
+            #[inline]
+            fn with_top_of(self, other: Self, count: u32) -> Self {
+                let shifted = <$wide>::from(self) << ($piece * count);
+                (shifted | <$wide>::from(other) & ((1 << ($piece * count)) - 1)) as Self
+            }
+
+            #[inline]
+            fn write(self, key: &mut Key) {
+                (0..Self::BITS).step_by(64).for_each(|shift| key.push((self >> shift) as u64));
+            }
+
+            #[inline]
+            fn plain(self) -> bool {
+                // The bottom piece differs from the nothing under it; no other may differ.
+                let changes = <$wide>::from(self ^ self >> $piece);
+                self == 0 || changes >> (changes.trailing_zeros() / $piece * $piece) < 1 << $piece
             }
         }
     };
