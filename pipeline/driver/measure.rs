@@ -94,6 +94,7 @@ impl<'a, S: Space> Level<'a, S> {
         let left = self.setup.budget.map(|budget| budget.saturating_sub(self.line.len() as u32));
         if let Some(stars) = left.and_then(|left| rules.rating(&state, left)) {
             metrics.set("stars", stars);
+            metrics.set("stars_missed", super::replay::stars_missed(rules, &state, stars));
         }
     }
 
@@ -122,7 +123,8 @@ impl<'a, S: Space> Level<'a, S> {
     }
 
     fn oracle(&self, within: Option<u32>) -> Result<Oracle<'a, S>, Stop> {
-        Oracle::new(self.space, self.root, self.line, within, self.setup.limits)
+        let Setup { limits, effort, .. } = *self.setup;
+        Ok(Oracle::new(self.space, self.root, self.line, within, limits)?.with_effort(limits.with_states(effort)))
     }
 
     fn lines(&self, metrics: &mut Metrics) -> Result<(), Stop> {

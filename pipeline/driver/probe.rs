@@ -32,6 +32,8 @@ pub(crate) enum Probe {
 pub(crate) struct Setup {
     pub(crate) budget: Option<u32>,
     pub(crate) limits: Limits,
+    /// The states that counting lines may search, and again the decision width.
+    pub(crate) effort: u64,
     pub(crate) bot: Bot,
     pub(crate) bot_seed: u32,
     /// The cap on counting winning lines.
@@ -60,6 +62,7 @@ const BUDGETS: &[Row] = &[
     ("budget", Probe::Solve, "the moves that a player gets"),
     ("slack", Probe::Solve, "the budget less the solution's moves"),
     ("stars", Probe::Trace, "the rating that the solution earns"),
+    ("stars_missed", Probe::Trace, "the stars by which that falls short of the best rating"),
 ];
 
 const BOTS: &[Row] = &[

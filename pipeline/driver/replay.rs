@@ -44,6 +44,8 @@ pub(crate) struct Replay {
     /// Each invariant that failed, with the steps after which it first did.
     pub(crate) broken: Vec<(String, usize)>,
     pub(crate) rating: Option<u32>,
+    /// The stars by which the rating falls short of the best.
+    pub(crate) stars_missed: u32,
     /// The start and the state after each step; for [`Look::Choices`], only the last.
     pub(crate) frames: Vec<Frame>,
     pub(crate) choices: Vec<Choice>,
@@ -120,12 +122,18 @@ pub(crate) fn replay<R: Rules>(
     replay.lost = !replay.won && moves.is_empty();
     replay.rating =
         budget.filter(|_| replay.won).and_then(|budget| rules.rating(&state, budget - replay.played as u32));
+    replay.stars_missed = replay.rating.map_or(0, |stars| stars_missed(rules, &state, stars));
     if look == Look::Choices {
         replay.frames.push(frame(&state));
         let choice = |&mv| Choice { text: rules.text(&state, mv), clicks: rules.clicks(&state, mv) };
         replay.choices = moves.iter().map(choice).collect();
     }
     replay
+}
+
+pub(super) fn stars_missed<R: Rules>(rules: &R, won: &R::State, stars: u32) -> u32 {
+    let best = rules.best_rating().or_else(|| rules.rating(won, super::MOST_MOVES));
+    best.map_or(0, |best| best.saturating_sub(stars))
 }
 
 fn not_legal<R: Rules>(rules: &R, state: &R::State, text: &str) -> String {

@@ -117,6 +117,11 @@ pub trait Rules {
         None
     }
 
+    /// The most stars that a win can earn. By default, what it would earn with moves to spare.
+    fn best_rating(&self) -> Option<u32> {
+        None
+    }
+
     /// Appends the name of each invariant that fails in this state.
     fn broken(&self, _state: &Self::State, _names: &mut Vec<String>) {}
 

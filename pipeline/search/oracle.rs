@@ -62,6 +62,11 @@ impl<'s, S: Space> Oracle<'s, S> {
         Ok(oracle)
     }
 
+    /// Holds the searches that answer questions to these limits, all together.
+    pub(crate) fn with_effort(self, limits: Limits) -> Self {
+        Self { meter: Meter::new(limits), allowance: (limits.states / 40).max(1), ..self }
+    }
+
     /// The length of the shortest win that is known from a state, without searching.
     pub(crate) fn distance(&mut self, state: &State<S>) -> Option<u32> {
         let id = self.store.find(key_of(self.space.rules(), state, &mut self.key))?;
