@@ -2,6 +2,7 @@
 
 mod bots;
 mod catalogue;
+mod cli;
 mod curve;
 mod driver;
 mod emit;
@@ -9,3 +10,7 @@ pub mod game;
 mod games;
 mod input;
 mod search;
+mod steps;
+
+pub use cli::main;
+pub use games::registry::Games;

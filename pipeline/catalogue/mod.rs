@@ -100,6 +100,15 @@ impl Catalogue {
         read_stored(&path, "catalogue").map_err(|problem| problem.of_kind(input::Kind::Failure))
     }
 
+    /// The digests of the catalogue in a folder, if there is one, without holding its levels.
+    pub(crate) fn read_digests(dir: &Path) -> Option<Digests> {
+        #[derive(Deserialize)]
+        struct Head {
+            digests: Digests,
+        }
+        read_stored::<Head>(&dir.join(FILE), "catalogue").ok().map(|head| head.digests)
+    }
+
     /// The level of this number, or a message that says which numbers there are.
     pub(crate) fn level(&self, number: u32) -> Result<&Entry, Problem> {
         let none = || {

@@ -7,7 +7,7 @@ mod read;
 pub(crate) mod schema;
 mod stage;
 
-pub(crate) use read::{Launch, Wanted};
+pub(crate) use read::Wanted;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

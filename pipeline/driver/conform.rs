@@ -181,7 +181,7 @@ impl Study {
         if verdict.status == Status::Solved {
             check_looks(&*puzzle, &self.solution, budget)?;
             let (limits, bot) = (limits(effort), Bot::default());
-            let setup = Setup { budget, limits, bot, bot_seed: 0, max_lines: 1, weak_width: 1 };
+            let setup = Setup { budget, limits, effort: 1, bot, bot_seed: 0, max_lines: 1, weak_width: 1 };
             let _ = limited(puzzle.measure(Probe::Trace, &self.solution, &setup))?;
             tested.solutions += 1;
         }

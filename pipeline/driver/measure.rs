@@ -124,7 +124,8 @@ impl<'a, S: Space> Level<'a, S> {
 
     fn oracle(&self, within: Option<u32>) -> Result<Oracle<'a, S>, Stop> {
         let Setup { limits, effort, .. } = *self.setup;
-        Ok(Oracle::new(self.space, self.root, self.line, within, limits)?.with_effort(limits.with_states(effort)))
+        Ok(Oracle::new(self.space, self.root, self.line, within, limits)?
+            .with_effort(limits.with_states(effort)))
     }
 
     fn lines(&self, metrics: &mut Metrics) -> Result<(), Stop> {

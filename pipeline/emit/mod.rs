@@ -8,6 +8,7 @@ mod context;
 mod filters;
 mod names;
 mod pack;
+mod publish;
 mod shape;
 mod spelling;
 #[cfg(test)]

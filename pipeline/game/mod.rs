@@ -15,7 +15,6 @@ mod rng;
 mod rules;
 mod source;
 
-pub(crate) use about::Template;
 pub use about::{About, Rejection};
 pub use answer::Answer;
 pub(crate) use answer::Outcome;

@@ -90,7 +90,8 @@ mod tests {
             let seed = pinned["seed"].as_u64().unwrap() as u32;
             let (mut rng, mut items) = (Rng::new(seed), Vec::from_iter(0..12));
             let words: Vec<_> = (0..20).map(|_| rng.next_u32()).collect();
-            let below: Vec<_> = [1, 2, 6, 1000].into_iter().chain([1_500_000_000; 8]).map(|n| rng.below(n)).collect();
+            let below: Vec<_> =
+                [1, 2, 6, 1000].into_iter().chain([1_500_000_000; 8]).map(|n| rng.below(n)).collect();
             let chance: Vec<_> = (0..8).map(|_| rng.chance(0.3)).collect();
             rng.shuffle(&mut items);
             let drawn = serde_json::json!({"seed": seed, "words": words, "below": below, "chance": chance, "shuffle": items});

@@ -9,6 +9,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 /// Whose problem it is, which decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
+    /// Something else stopped the run: another failure, or a newer run.
+    Stopped,
     /// A time or memory limit stopped the run.
     Limit,
     /// The input is well formed, but the work failed.

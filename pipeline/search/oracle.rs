@@ -5,7 +5,7 @@
 
 use super::exact::{Exact, FAR, Want};
 use super::graph::{Explore, NO_WIN};
-use super::space::{Fault, Move, Space, State, Stop, key_of, needs, promise};
+use super::space::{Move, Space, State, Stop, key_of, needs, promise};
 use super::store::Store;
 use crate::game::{Key, Limit, Limits, Meter, Rules};
 

@@ -195,7 +195,8 @@ fn a_spent_limit_is_no_verdict() {
 fn where_the_ladder_gives_up_so_does_the_solver() {
     // Numbers on a lattice tangle in two dimensions, as those along a real border never do.
     let size = Size { width: 61, height: 61 };
-    let with_parity = |parity| size.cells().filter(move |&cell| size.place(cell).map(|at| at % 2) == [parity; 2]);
+    let with_parity =
+        |parity| size.cells().filter(move |&cell| size.place(cell).map(|at| at % 2) == [parity; 2]);
     let mut field = Field::empty(size);
     with_parity(0).for_each(|cell| field.toggle(cell));
     let mut view = View::new(size, field.mines);

@@ -1,0 +1,20 @@
+CARGO ?= cargo
+CURVES ?= $(wildcard curves/*.toml)
+WINNABLE = $(CARGO) run --quiet --release --locked --
+
+.PHONY: catalogue verify test release-check
+
+# Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
+catalogue:
+	$(WINNABLE) generate $(CURVES) $(if $(THREADS),--threads $(THREADS))
+
+# Checks that generated/ is current, and proves its levels again.
+verify:
+	$(WINNABLE) verify $(CURVES)
+
+test:
+	$(CARGO) test --locked
+
+# The checks that are too slow for CI. They need what .ci/install installs.
+release-check:
+	$(CARGO) test --locked --test ci -- --ignored

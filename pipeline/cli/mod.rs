@@ -1,0 +1,170 @@
+//! The command line: one file a command, and all printing and every exit code.
+
+#[macro_use]
+mod print;
+
+mod analyze;
+mod audit;
+mod context;
+mod daily;
+mod flags;
+mod games;
+mod generate;
+mod init;
+mod lock;
+mod merge;
+mod progress;
+mod replay;
+mod show;
+mod solve;
+mod table;
+mod verify;
+mod veto;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::games::engine;
+use crate::games::registry::Games;
+use crate::input::{Kind, Problem};
+use context::Context;
+
+/// The exit code for a bad flag, curve or level file. Clap's own, 2, would read as `truncated`.
+const BAD_INPUT: u8 = 3;
+
+/// What a command ends with: its exit code, or an error to print.
+type Exit = Result<u8, Problem>;
+
+/// Turns a difficulty curve into puzzle levels that are proved winnable.
+#[derive(Parser)]
+#[command(name = "winnable", version, max_term_width = 110)]
+#[command(
+    after_help = "Exit codes: 0 all is well; 1 a level or a stage fails; 2 a limit stopped a search, so \
+                        nothing is proved; 3 a bad flag, curve or level file."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to work on; results do not depend on it [default: one a core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 900)]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a starter curve
+    Init(init::Args),
+    /// Turn curves into proved levels and code
+    Generate(generate::Args),
+    /// Check that catalogues are current and whole, and prove their levels again
+    Verify(verify::Args),
+    /// Draw a catalogue's level, with its solution
+    Show(show::Args),
+    /// Solve the levels of a file, or prove that no player can get stuck in them
+    Solve(solve::Args),
+    /// Play moves in a level, step by step
+    Replay(replay::Args),
+    /// Measure the levels of a file
+    Analyze(analyze::Args),
+    /// Find what is wrong with hand-made levels
+    Audit(audit::Args),
+    /// Pin shipped levels, so that they never change
+    Lock(lock::Args),
+    /// Replace one level and no other
+    Veto(veto::Args),
+    /// Give a date's level, or a pack for a range of dates
+    Daily(daily::Args),
+    /// Make a curve's output from its shards
+    Merge(merge::Args),
+    /// List the games, or one game's parameters and metrics
+    Games(games::Args),
+    /// Print the JSON Schema of curves, for an editor
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the whole `winnable` command line, with these games.
+///
+/// It reads the process's arguments, and takes over its Ctrl-C handler and rayon's global pool.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     winnable::main(winnable::Games::built_in())
+/// }
+/// ```
+pub fn main(games: Games) -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
+        }
+    };
+    crate::driver::hush_guarded_panics();
+    let _ = ctrlc::set_handler(|| quit(130));
+    // Games' own solvers recurse, and a waiting thread takes on more work on top of its own.
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).stack_size(64 << 20);
+    let _ = pool.build_global();
+    ExitCode::from(run(&Context { games }, cli.command).unwrap_or_else(|problem| complain(&problem)))
+}
+
+fn run(context: &Context, command: Command) -> Exit {
+    match command {
+        Command::Init(args) => init::run(context, &args),
+        Command::Generate(args) => generate::run(context, &args),
+        Command::Verify(args) => verify::run(context, &args),
+        Command::Show(args) => show::run(context, &args),
+        Command::Solve(args) => solve::run(context, &args),
+        Command::Replay(args) => replay::run(context, &args),
+        Command::Analyze(args) => analyze::run(context, &args),
+        Command::Audit(args) => audit::run(context, &args),
+        Command::Lock(args) => lock::run(context, &args),
+        Command::Veto(args) => veto::run(context, &args),
+        Command::Daily(args) => daily::run(context, &args),
+        Command::Merge(args) => merge::run(context, &args),
+        Command::Games(args) => games::run(context, &args),
+        Command::Schema => {
+            say!("{:#}", crate::curve::schema::json_schema(context.games.all()));
+            Ok(0)
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "winnable", &mut script);
+            say!("{}", String::from_utf8_lossy(&script).trim_end());
+            Ok(0)
+        }
+    }
+}
+
+fn exit_of(problem: &Problem) -> u8 {
+    match problem.kind {
+        Kind::Stopped | Kind::Failure => 1,
+        Kind::Limit => 2,
+        Kind::Input => BAD_INPUT,
+    }
+}
+
+/// Prints an error, and returns its exit code.
+fn complain(problem: &Problem) -> u8 {
+    note!("{problem}");
+    exit_of(problem)
+}
+
+/// Ends the program at once, and every engine with it.
+fn quit(code: u8) -> ! {
+    engine::stop_all();
+    std::process::exit(code.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn no_two_flags_clash() {
+        super::Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,32 @@
+//! The progress bar of a run, on standard error if that is a terminal.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::driver::verdict::grouped;
+use crate::steps::Workshop;
+
+/// Runs `work`, which makes `levels` levels, and then trims the cache.
+pub(super) fn watch<T>(name: &str, levels: usize, workshop: &Workshop, work: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  {msg}  {elapsed}");
+    let bar = ProgressBar::new(levels as u64)
+        .with_prefix(name.to_owned())
+        .with_style(style.expect("the template is valid"));
+    let (running, ended) = mpsc::channel::<()>();
+    let result = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position(workshop.progress.levels().min(levels as u64));
+                bar.set_message(format!("{} sampled", grouped(workshop.progress.sampled.load(Relaxed))));
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        work()
+    });
+    workshop.cache.trim();
+    result
+}

@@ -1,0 +1,75 @@
+//! `winnable show`: the answer to "level 13 is impossible".
+
+use std::path::PathBuf;
+
+use super::flags::OutFlag;
+use super::print::{self, indent, inline};
+use super::{Context, Exit, replay, solve};
+use crate::catalogue::{Catalogue, Entry};
+use crate::curve::Curve;
+use crate::driver::replay::Look;
+use crate::driver::verdict::count;
+use crate::driver::{Fault, guard};
+use crate::input::Problem;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    curve: PathBuf,
+    /// The level's number
+    #[arg(value_name = "N")]
+    number: u32,
+    /// Draw the board after every move
+    #[arg(long, conflicts_with = "json")]
+    steps: bool,
+    /// Print its entry in the catalogue, which `solve` and `replay` read
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    out: OutFlag,
+}
+
+pub(super) fn run(context: &Context, args: &Args) -> Exit {
+    let curve = context.curve(&args.curve)?;
+    let catalogue = Catalogue::read(args.out.dir(&curve))?;
+    let entry = catalogue.level(args.number)?;
+    if catalogue.digests.curve != curve.digest {
+        note!("warning: the curve has been edited since this catalogue was generated");
+    }
+    if args.json {
+        print::json(entry);
+        return Ok(0);
+    }
+    draw(&curve, entry, &format!("Level {} of {}", entry.number, catalogue.levels.len()), args.steps)
+}
+
+/// Draws a level and its solution, which is played through the rules first.
+pub(super) fn draw(curve: &Curve, entry: &Entry, title: &str, steps: bool) -> Exit {
+    let play = || curve.game.open(&entry.level)?.replay(&entry.solution, entry.budget(), Look::Drawings);
+    let played = guard(play)
+        .map_err(|fault: Fault| Problem::failure(format!("{title}: the game's code failed: {fault}")))?;
+    let origin = match (entry.seed, &entry.file) {
+        (Some(seed), _) => format!("seed {seed}"),
+        (_, file) => format!("{}:{}", file.as_deref().unwrap_or(""), entry.line.unwrap_or(1)),
+    };
+    say!("{title}, stage {}, from {origin}\n", inline(&entry.stage));
+    if steps {
+        replay::draw(&entry.solution, &played);
+        return Ok(played.flaw().is_some().into());
+    }
+    let start = played.frames.first().and_then(|frame| frame.text.clone());
+    say!("{}\n", indent(&start.unwrap_or_else(|| entry.level.to_string())));
+    if let Some(flaw) = played.flaw() {
+        return Err(Problem::failure(format!("its stored solution fails: {flaw}; run `winnable verify`")));
+    }
+    let explained = !curve.game.about().grades.is_empty();
+    let length = count(entry.solution.len(), if explained { "step" } else { "move" });
+    let budget = entry.budget().map(|budget| format!(" of the {budget} allowed")).unwrap_or_default();
+    let best = if entry.metrics.get("shortest").is_some() { ", and no win is shorter" } else { "" };
+    say!("It is won in {length}{budget}{best}. --steps draws each one.");
+    say!(
+        "{}\n\n{}",
+        indent(&solve::solution(&entry.solution, explained)),
+        indent(&print::metrics(&entry.metrics))
+    );
+    Ok(0)
+}

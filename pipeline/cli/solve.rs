@@ -1,0 +1,215 @@
+//! `winnable solve`: a verdict on each level of a file.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::flags::{LevelFlags, LimitFlags, in_order};
+use super::print::{self, indent};
+use super::replay::read_moves;
+use super::{Context, Exit};
+use crate::driver::verdict::{Status, Verdict, count, join_moves};
+use crate::driver::{AnyGame, Fault, MOST_MOVES, Question, budget_of, guard};
+use crate::game::{Limit, Limits};
+use crate::input::levels::Record;
+use crate::input::{Kind, Problem};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Level files, or folders of them; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    levels: LevelFlags,
+    #[command(flatten)]
+    ask: Ask,
+    /// Print one JSON object a level
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+/// What is asked about each level.
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct Ask {
+    /// Explore every reachable state, to find softlocks and broken invariants
+    #[arg(long)]
+    pub(super) prove: bool,
+    /// Start after these moves, written as solutions are printed
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
+    pub(super) after: Vec<String>,
+    /// The most moves from the start, for a level that allows more or states no budget
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MOST_MOVES)))]
+    pub(super) budget: Option<u32>,
+    /// Search again with every fold and pruning off; exit 0 the same, 1 diverged, 2 too big to compare
+    #[arg(long)]
+    pub(super) cross_check: bool,
+}
+
+/// How the plain search's verdict compares, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Agreement {
+    Same,
+    TooBig,
+    Diverged,
+}
+
+/// A verdict, and how its cross-check went.
+pub(super) struct Answered {
+    pub(super) verdict: Verdict,
+    checked: Option<(Agreement, Verdict)>,
+}
+
+pub(super) fn run(context: &Context, args: &Args) -> Exit {
+    let (game, records) = args.levels.read(context, &args.files)?;
+    let (mut answers, mut refused) = (Vec::new(), None);
+    let work = |record: &Record, limits| args.ask.answer(game.as_ref(), record, limits);
+    let is_cramped = |answered: &Result<Answered, _>| answered.as_ref().is_ok_and(Answered::is_cramped);
+    in_order(&records, args.limits.limits(), work, is_cramped, |record, answered| match answered {
+        _ if refused.is_some() => {}
+        Err(problem) => refused = Some(problem),
+        Ok(answered) => {
+            if args.json {
+                print::json(&answered.json());
+            } else {
+                say!("{}", answered.text(record));
+            }
+            answers.push((
+                answered.checked.as_ref().map(|checked| checked.0),
+                answered.verdict.status,
+                answered.exit(),
+            ));
+        }
+    });
+    refused.map_or(Ok(()), Err)?;
+    if !args.json {
+        sum_up(&answers.iter().map(|answer| answer.1).collect::<Vec<_>>());
+    }
+    Ok(answers.iter().max().map_or(0, |worst| worst.2))
+}
+
+/// A last line for people, where there are several levels.
+pub(super) fn sum_up(statuses: &[Status]) {
+    let mut sorted = statuses.to_vec();
+    sorted.sort_unstable();
+    let parts: Vec<_> =
+        sorted.chunk_by(PartialEq::eq).map(|same| format!("{} {}", same.len(), same[0].name())).collect();
+    if statuses.len() > 1 {
+        note!("{}: {}.", count(statuses.len(), "level"), parts.join(", "));
+    }
+}
+
+/// A verdict as people read it.
+pub(super) fn text(record: &Record, verdict: &Verdict) -> String {
+    let mut lines = vec![format!("{}: {}. {}", record.place(), verdict.status.name(), verdict.headline)];
+    lines.extend(
+        verdict
+            .solution
+            .iter()
+            .filter(|line| !line.is_empty())
+            .map(|line| indent(&solution(line, verdict.guess_free.is_some()))),
+    );
+    lines.extend(verdict.details.iter().map(|detail| indent(detail)));
+    lines.join("\n")
+}
+
+/// Moves on one line, or explained steps on a line each.
+pub(super) fn solution(steps: &[String], explained: bool) -> String {
+    if explained { steps.join("\n") } else { format!("solution: {}", join_moves(steps)) }
+}
+
+impl Ask {
+    /// An error means that `--after` is wrong for this level.
+    pub(super) fn answer(
+        &self,
+        game: &dyn AnyGame,
+        record: &Record,
+        limits: Limits,
+    ) -> Result<Answered, Problem> {
+        let work = || {
+            let puzzle = game.open(&record.level)?;
+            let budget = budget_of(&record.level).into_iter().chain(self.budget).min();
+            let after = match read_moves(puzzle.as_ref(), &self.after, budget)? {
+                (after, None) => after,
+                (_, Some(flaw)) => {
+                    return Ok(Err(Problem::new(Kind::Input, format!("{}: --after: {flaw}", record.place()))));
+                }
+            };
+            let question =
+                Question { after, prove: self.prove, advise: true, ..Question::new(limits, budget) };
+            let verdict = puzzle.solve(&question)?;
+            let plain = self
+                .cross_check
+                .then(|| puzzle.solve(&Question { plain: true, advise: false, ..question }))
+                .transpose()?;
+            Ok(Ok(Answered { checked: plain.map(|plain| (compare(&verdict, &plain), plain)), verdict }))
+        };
+        guard(work).unwrap_or_else(|fault: Fault| {
+            let verdict = Verdict::error(&fault);
+            Ok(Answered {
+                checked: self.cross_check.then(|| (Agreement::Diverged, verdict.clone())),
+                verdict,
+            })
+        })
+    }
+}
+
+fn compare(ours: &Verdict, plain: &Verdict) -> Agreement {
+    let length = |verdict: &Verdict| verdict.solution.as_ref().map(|line| line.len() as u32);
+    // Even a search that was cut short can have found a win that the other denies.
+    let refutes = |one: &Verdict, other: &Verdict| {
+        length(one).is_some_and(|moves| {
+            other.status == Status::Impossible || other.shortest.is_some_and(|least| moves < least)
+        })
+    };
+    if refutes(ours, plain) || refutes(plain, ours) {
+        Agreement::Diverged
+    } else if ours.status == Status::Truncated || plain.status == Status::Truncated {
+        Agreement::TooBig
+    } else if ours.status == plain.status {
+        Agreement::Same
+    } else {
+        Agreement::Diverged
+    }
+}
+
+impl Answered {
+    fn is_cramped(&self) -> bool {
+        self.checked
+            .iter()
+            .map(|(_, plain)| plain)
+            .chain([&self.verdict])
+            .any(|it| it.limit == Some(Limit::Memory))
+    }
+
+    pub(super) fn exit(&self) -> u8 {
+        match self.checked {
+            None => self.verdict.status.exit(),
+            Some((Agreement::Same, _)) => 0,
+            Some((Agreement::Diverged, _)) => 1,
+            Some((Agreement::TooBig, _)) => 2,
+        }
+    }
+
+    pub(super) fn json(&self) -> Value {
+        let mut json = serde_json::json!(self.verdict);
+        if let Some((agreement, plain)) = &self.checked {
+            json["exit"] = self.exit().into();
+            json["cross_check"] = ["same", "too_big", "diverged"][*agreement as usize].into();
+            json["plain"] = serde_json::json!(plain);
+        }
+        json
+    }
+
+    fn text(&self, record: &Record) -> String {
+        let text = text(record, &self.verdict);
+        let Some((agreement, plain)) = &self.checked else { return text };
+        let outcome = ["the same", "too big to compare", "DIVERGED"][*agreement as usize];
+        format!(
+            "{text}\n  cross-check: {outcome}. The plain search says {}: {}",
+            plain.status.name(),
+            plain.headline
+        )
+    }
+}

@@ -1,0 +1,47 @@
+//! A level on its way through the steps, with all that has been found out about it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::game::Metrics;
+use crate::search::hints::Hints;
+
+/// It holds facts and no judgement, so that it can be cached across changes to ranges and weights.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Candidate {
+    /// With its final budget; null if the seed gave no level.
+    pub(crate) level: Value,
+    /// Whether a person made it.
+    pub(crate) authored: bool,
+    pub(crate) found: Found,
+    /// What the solver said.
+    pub(crate) headline: String,
+    pub(crate) solution: Vec<String>,
+    pub(crate) budget: Option<u32>,
+    pub(crate) unique: Option<bool>,
+    pub(crate) guess_free: Option<bool>,
+    /// What solving measured.
+    pub(crate) solved: Metrics,
+    /// What each later probe measured, for those that have run.
+    pub(crate) probed: BTreeMap<String, Metrics>,
+    /// A digest of the level's identity, once it has been asked for.
+    pub(crate) identity: Option<String>,
+    /// A hint table, and the wrong moves that it covers.
+    pub(crate) hints: Option<(u32, Hints)>,
+    /// Whether it holds anything that the cache does not.
+    #[serde(skip)]
+    pub(crate) changed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Found {
+    #[default]
+    NoLevel,
+    Impossible,
+    /// The state limit ran out before any win.
+    Tangled,
+    Win,
+}
