@@ -236,6 +236,10 @@ impl Rules for SwapRules {
         Some(1 + moves_left.min(SPARE_SWAPS))
     }
 
+    fn best_rating(&self) -> Option<u32> {
+        Some(1 + SPARE_SWAPS)
+    }
+
     fn hint_key(&self, state: &State) -> Option<String> {
         let rows: Vec<String> = (0..self.rows).map(|row| self.row(state, row).collect()).collect();
         Some(rows.join("/"))

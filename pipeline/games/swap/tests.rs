@@ -149,7 +149,7 @@ fn a_generated_level_has_a_three_star_line() {
         let level = Swap.generate(&params, &mut Rng::new(seed)).unwrap();
         let rules = Swap.rules(&level).unwrap();
         let left = level.budget - optimum(Swap.rules(&level).unwrap(), Some(level.budget)).unwrap();
-        assert_eq!(rules.rating(&rules.start(), left), Some(3));
+        assert_eq!([rules.rating(&rules.start(), left), rules.best_rating()], [Some(3); 2]);
         assert_eq!([0, 1].map(|left| rules.rating(&rules.start(), left)), [Some(1), Some(2)]);
     }
 }
