@@ -40,7 +40,11 @@ impl Tiles {
     }
 }
 
+/// For each colour, the last question put to [`Survey::stranded`] (its `coming` + 1), and the answer.
+type Strays = ByColor<(i16, i16)>;
+
 /// The soonest win that the bound cannot rule out.
+#[derive(Clone, Copy)]
 pub(super) struct Win {
     pub(super) moves: u32,
     /// The tiles on the board, and those played by then.
@@ -56,6 +60,8 @@ pub(super) struct Survey<'a> {
     counts: ByColor<i16>,
     /// The colours on the board, as a set.
     pub(super) colors: u32,
+    /// Those that two or more piles have.
+    scattered: u32,
     /// The cells whose pile has the colour, at any depth.
     pub(super) holders: ByColor<u64>,
 }
@@ -63,12 +69,14 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     #[inline]
     pub(super) fn new(table: &'a Table, state: &'a State) -> Self {
-        let mut survey = Self { table, state, counts: [0; 32], colors: 0, holders: [0; 32] };
+        let mut survey = Self { table, state, counts: [0; 32], colors: 0, scattered: 0, holders: [0; 32] };
         for cell in members(state.occupied) {
+            let elsewhere = survey.colors;
             for run in table.shapes.runs(state.cells[cell]) {
                 survey.counts[run.color()] += i16::from(run.tiles);
                 survey.holders[run.color()] |= 1 << cell;
                 survey.colors |= 1 << run.color();
+                survey.scattered |= elsewhere & 1 << run.color();
             }
         }
         survey
@@ -81,39 +89,53 @@ impl<'a> Survey<'a> {
         if state.occupied == table.board.all {
             return None;
         }
-        let mut before = Tiles { counts: self.counts, coming: 0, coming_twice: 0 };
-        let (mut dealt, mut held, mut moves) = (state.dealt, state.held, 0);
+        let mut win =
+            Win { moves: 0, tiles: Tiles { counts: self.counts, coming: 0, coming_twice: 0 }, spare: 0 };
+        let (mut dealt, mut held, mut strays) = (state.dealt, state.held, Strays::default());
         while held != 0 {
-            let after = |slots: u16| {
-                let mut tiles = before;
-                members(slots.into()).for_each(|slot| tiles.add(&table.tallies[usize::from(dealt) + slot]));
-                Win { moves: moves + slots.count_ones(), spare: self.spare(&tiles), tiles }
+            let (before, moves) = (win.tiles, win.moves);
+            let mut enough = |slots: u16, win: &mut Win| {
+                (win.tiles, win.moves) = (before, moves);
+                for slot in members(slots.into()) {
+                    win.tiles.add(&table.tallies[usize::from(dealt) + slot]);
+                    win.moves += 1;
+                }
+                win.spare = self.spare(&win.tiles, &mut strays);
+                win.spare >= 0
             };
             // More piles never clear less, so parts of a hand matter only if all of it would do.
-            let whole = after(held);
-            if whole.spare >= 0 {
-                let parts = [0b001, 0b010, 0b100, 0b011, 0b101, 0b110].into_iter();
-                let parts = parts.filter(|&part| part & !held == 0 && part != held);
-                return parts.map(after).find(|win| win.spare >= 0).or(Some(whole));
+            if enough(held, &mut win) {
+                let mut sooner = win;
+                for part in [0b001, 0b010, 0b100, 0b011, 0b101, 0b110] {
+                    if part & !held == 0 && part != held && enough(part, &mut sooner) {
+                        return Some(sooner);
+                    }
+                }
+                return Some(win);
             }
-            (before, moves, dealt) = (whole.tiles, whole.moves, dealt + table.hand as u16);
+            dealt += table.hand as u16;
             held = table.slots(dealt, state.horizon);
         }
         None
     }
 
     /// The most tiles that can clear, less those that must; or any negative number.
-    #[inline]
-    fn spare(&self, tiles: &Tiles) -> i32 {
+    #[inline(always)]
+    fn spare(&self, tiles: &Tiles, strays: &mut Strays) -> i32 {
         let wanted = self.table.target.saturating_sub(self.state.cleared.into()).min(1 << 16);
-        let counted: i16 = tiles.counts.iter().map(|&count| self.clears(count)).sum();
+        let counted = tiles.counts.iter().fold(0_i16, |sum, &count| sum.wrapping_add(self.clears(count)));
         let mut spare = i32::from(counted) - wanted as i32;
-        for color in members((self.colors & !tiles.coming_twice).into()) {
+        for color in members((self.scattered & !tiles.coming_twice).into()) {
             if spare < 0 {
                 break;
             }
-            if self.clears(tiles.counts[color]) > 0 {
-                spare -= i32::from(self.stranded(color, tiles.counts[color] - self.counts[color]));
+            let coming = tiles.counts[color % 32] - self.counts[color % 32];
+            if self.clears(tiles.counts[color % 32]) > 0 {
+                let known = &mut strays[color % 32];
+                if known.0 != coming + 1 {
+                    *known = (coming + 1, self.stranded(color, coming));
+                }
+                spare -= i32::from(known.1);
             }
         }
         spare
@@ -122,27 +144,26 @@ impl<'a> Survey<'a> {
     /// The fewest tiles of a colour that are left in patches too small to clear, when one more pile
     /// brings `coming` tiles of it, or none does. The colour has enough to clear in all.
     fn stranded(&self, color: usize, coming: i16) -> i16 {
-        let (board, holders) = (&self.table.board, self.holders[color]);
-        if board.patches(holders).next() == Some(holders) {
-            return 0;
-        }
-        let (mut patches, mut count, mut apart) = ([(0, 0); MOST_CELLS], 0, 0);
-        for patch in board.patches(holders) {
-            let runs = members(patch).flat_map(|cell| self.table.shapes.runs(self.state.cells[cell]));
-            let tiles = runs.filter(|run| run.color() == color).map(|run| i16::from(run.tiles)).sum();
-            patches[count] = (patch | board.around(patch), tiles);
-            (count, apart) = (count + 1, apart + self.clears(tiles));
-        }
-        let patches = &patches[..count];
-        let with_pile_on = |cell: usize| {
-            let joined = patches.iter().filter(|(reach, _)| reach >> cell & 1 == 1).map(|patch| patch.1);
-            let (tiles, alone) =
-                joined.fold((coming, 0), |(all, alone), n| (all + n, alone + self.clears(n)));
-            apart - alone + self.clears(tiles)
+        let (board, shapes) = (&self.table.board, &self.table.shapes);
+        let count = |pile| {
+            shapes.runs(pile).map(|run| i16::from(run.tiles) * i16::from(run.color() == color)).sum::<i16>()
         };
+        // For each cell, the tiles that a pile there would join, and what those score without it.
+        let (mut joins, mut reach, mut apart) = ([(0, 0); MOST_CELLS], 0, 0);
+        for patch in board.patches(self.holders[color]) {
+            let tiles = members(patch).map(|cell| count(self.state.cells[cell])).sum();
+            apart += self.clears(tiles);
+            if coming > 0 {
+                let cells = patch | board.around(patch);
+                reach |= cells;
+                for cell in members(cells) {
+                    joins[cell] = (joins[cell].0 + tiles, joins[cell].1 + self.clears(tiles));
+                }
+            }
+        }
         // Any cell may be empty by then, and one out of all patches' reach does no better.
-        let cells = if coming > 0 { patches.iter().fold(0, |all, patch| all | patch.0) } else { 0 };
-        self.counts[color] + coming - members(cells).map(with_pile_on).max().unwrap_or(apart)
+        let gain = |cell: usize| self.clears(coming + joins[cell].0) - joins[cell].1;
+        self.counts[color] + coming - apart - members(reach).map(gain).max().unwrap_or(0)
     }
 
     /// The most that this many tiles of a colour can score.
