@@ -65,6 +65,16 @@ pub(crate) fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<(), Proble
     write_all(path.parent().unwrap_or(Path::new("")), &[(path.file_name().unwrap_or_default(), content)])
 }
 
+/// Rewrites a person's own text file, keeping its line ends, its permissions and any link to it.
+pub(crate) fn write_like(path: &Path, text: &str) -> Result<(), Problem> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let has_crlf = fs::read(&path).is_ok_and(|old| old.contains(&b'\r'));
+    let permissions = path.metadata().map(|old| old.permissions());
+    write(&path, if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() })?;
+    let _ = permissions.and_then(|permissions| fs::set_permissions(&path, permissions));
+    Ok(())
+}
+
 /// Removes the parts that killed runs left.
 fn sweep(dir: &Path) {
     for path in fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path()) {

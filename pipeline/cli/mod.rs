@@ -12,12 +12,15 @@ mod games;
 mod generate;
 mod init;
 mod lock;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod merge;
 mod progress;
 mod replay;
 mod show;
 mod solve;
 mod table;
+mod tune;
 mod verify;
 mod veto;
 
@@ -75,6 +78,11 @@ enum Command {
     Veto(veto::Args),
     /// Give a date's level, or a pack for a range of dates
     Daily(daily::Args),
+    /// Predict each stage's yield and time, and search for parameters that feed a starved one
+    Tune(tune::Args),
+    /// Serve solve, analyze, verify and tune to an assistant, over the Model Context Protocol
+    #[cfg(feature = "mcp")]
+    Mcp(mcp::Args),
     /// Make a curve's output from its shards
     Merge(merge::Args),
     /// List the games, or one game's parameters and metrics
@@ -124,6 +132,9 @@ fn run(context: &Context, command: Command) -> Exit {
         Command::Lock(args) => lock::run(context, &args),
         Command::Veto(args) => veto::run(context, &args),
         Command::Daily(args) => daily::run(context, &args),
+        Command::Tune(args) => tune::run(context, &args),
+        #[cfg(feature = "mcp")]
+        Command::Mcp(args) => mcp::run(context, args),
         Command::Merge(args) => merge::run(context, &args),
         Command::Games(args) => games::run(context, &args),
         Command::Schema => {

@@ -9,9 +9,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::driver::verdict::grouped;
 use crate::steps::Workshop;
 
-/// Runs `work`, which makes `levels` levels, and then trims the cache.
+/// Runs `work`, which makes `levels` levels (0 if that is not known), and then trims the cache.
 pub(super) fn watch<T>(name: &str, levels: usize, workshop: &Workshop, work: impl FnOnce() -> T) -> T {
-    let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent:>3}%  {msg}  {elapsed}");
+    let bar = if levels == 0 { "" } else { "{wide_bar} {percent:>3}%" };
+    let style = ProgressStyle::with_template(&format!("{{prefix}} {bar}  {{msg}}  {{elapsed}}"));
     let bar = ProgressBar::new(levels as u64)
         .with_prefix(name.to_owned())
         .with_style(style.expect("the template is valid"));

@@ -133,7 +133,10 @@ impl Ask {
             let after = match read_moves(puzzle.as_ref(), &self.after, budget)? {
                 (after, None) => after,
                 (_, Some(flaw)) => {
-                    return Ok(Err(Problem::new(Kind::Input, format!("{}: --after: {flaw}", record.place()))));
+                    return Ok(Err(Problem::new(
+                        Kind::Input,
+                        format!("{}: --after: {flaw}", record.place()),
+                    )));
                 }
             };
             let question =

@@ -1,5 +1,6 @@
 //! A difficulty curve: its TOML, read and checked.
 
+pub(crate) mod edit;
 mod node;
 mod plan;
 mod ramp;

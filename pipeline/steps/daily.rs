@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use rayon::prelude::*;
 
+use super::bench::{Bench, Judged};
 use super::run::summaries;
-use super::sampler::{Bench, Judged};
 use super::tally::Tally;
 use super::{Workshop, check_engine};
 use crate::catalogue::{Catalogue, Entry, FORMAT};

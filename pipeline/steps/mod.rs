@@ -6,6 +6,7 @@
 
 pub(crate) mod analyze;
 pub(crate) mod audit;
+mod bench;
 pub(crate) mod cache;
 pub(crate) mod candidate;
 pub(crate) mod daily;
@@ -23,6 +24,7 @@ pub(crate) mod spikes;
 pub(crate) mod tally;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tune;
 mod twins;
 pub(crate) mod verify;
 

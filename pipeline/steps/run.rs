@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use rayon::prelude::*;
 
 use super::analyze::Lab;
+use super::bench::Bench;
 use super::filter::Rejected;
 use super::hand_made::HandMade;
 use super::keep::{Kept, put_in_order};
-use super::sampler::{Bench, Sampler, duplicate};
+use super::sampler::{Sampler, duplicate};
 use super::tally::Tally;
 use super::{Workshop, all_or_cause, check_engine, generate, stopped, verify};
 use crate::catalogue::lock::Lock;
@@ -144,7 +145,7 @@ impl Taken<'_> {
                 let locked = self.locked.get(&pick.identity);
                 let is_new = locked.is_none_or(|entry| own_locked && entry.stage == pick.entry.stage)
                     && self.identities.insert(pick.identity.clone());
-                if is_new || sampler.allows_duplicates() {
+                if is_new || sampler.bench.allows_duplicates() {
                     admitted.push(pick);
                 } else {
                     sampler.reject(&pick, duplicate());

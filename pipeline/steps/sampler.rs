@@ -2,116 +2,18 @@
 //! among, then keep the best.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::analyze::Lab;
-use super::cache::Shelf;
+use super::bench::{Bench, Judged};
 use super::candidate::Candidate;
-use super::filter::{Filter, Rejected};
-use super::keep::{self, Kept};
+use super::filter::Rejected;
+use super::keep::Kept;
+use super::score;
 use super::tally::Tally;
 use super::twins::Twins;
-use super::{Workshop, generate, score, stopped};
-use crate::curve::{Curve, Rung, Stage};
-use crate::driver::Stop;
-use crate::game::{Metrics, Rejection};
-use crate::input::{Kind, Problem};
-
-/// Takes the candidates of one rung through the steps, a seed at a time.
-pub(super) struct Bench<'a> {
-    pub(super) curve: &'a Curve,
-    pub(super) stage: &'a Stage,
-    pub(super) rung: &'a Rung,
-    pub(super) lab: Lab<'a>,
-    pub(super) filter: Filter,
-    pub(super) shelf: Shelf<'a>,
-    workshop: &'a Workshop,
-}
-
-/// A candidate that has been through GENERATE to FILTER.
-pub(super) struct Judged {
-    pub(super) seed: u32,
-    pub(super) candidate: Candidate,
-    pub(super) metrics: Metrics,
-    /// Its score, or why it is out.
-    pub(super) outcome: Result<f64, Rejected>,
-}
-
-impl<'a> Bench<'a> {
-    pub(super) fn new(curve: &'a Curve, stage: &'a Stage, rung: &'a Rung, workshop: &'a Workshop) -> Self {
-        let lab = Lab::of(curve, stage, workshop.limits);
-        let (filter, shelf) =
-            (Filter::new(&lab, &stage.criteria), workshop.cache.shelf(curve, &rung.params, &stage.terms));
-        Self { curve, stage, rung, lab, filter, shelf, workshop }
-    }
-
-    pub(super) fn seed(&self, index: u32) -> u32 {
-        generate::seed(self.curve, self.stage, self.rung, index)
-    }
-
-    pub(super) fn judge(&self, seed: u32) -> Result<Judged, Problem> {
-        self.attempt(seed, || {
-            let mut candidate = self
-                .shelf
-                .get(seed)
-                .map_or_else(|| generate::sample(&self.lab, &self.rung.params, seed), Ok)?;
-            let mut analysis = self.lab.examine(&mut candidate, false);
-            let outcome = match self.filter.first(&mut analysis)? {
-                Some(rejected) => Err(rejected),
-                None => {
-                    analysis.identity()?;
-                    Ok(score::score(self.stage, &mut analysis)?)
-                }
-            };
-            let metrics = std::mem::take(&mut analysis.metrics);
-            drop(analysis);
-            self.shelf.put(seed, &mut candidate);
-            self.workshop.progress.sampled.fetch_add(1, Relaxed);
-            Ok(Judged { seed, candidate, metrics, outcome })
-        })
-    }
-
-    pub(super) fn confirm(
-        &self,
-        seed: u32,
-        candidate: &mut Candidate,
-    ) -> Result<Result<Kept, Rejected>, Problem> {
-        let mut kept = self
-            .attempt(seed, || keep::confirm(self.curve, self.stage, (&self.lab, &self.filter), candidate))?;
-        self.shelf.put(seed, candidate);
-        if let Ok(Kept { entry, .. }) = &mut kept {
-            (entry.seed, entry.params) = (Some(seed), Some(self.rung.params.clone()));
-        }
-        Ok(kept)
-    }
-
-    fn attempt<T>(&self, seed: u32, work: impl FnOnce() -> Result<T, Stop>) -> Result<T, Problem> {
-        if self.workshop.progress.is_stopped() {
-            return Err(Problem::new(Kind::Stopped, "the run was stopped"));
-        }
-        let place = || format!("stage `{}`, seed {seed}, params {}", self.stage.name, self.rung.params);
-        work().map_err(|stop| stopped(&place(), stop))
-    }
-
-    /// The error for a rung that cannot give `what`.
-    pub(super) fn starved(&self, what: &str, tally: &Tally) -> Problem {
-        let stage = self.stage;
-        let message = format!("stage `{}` cannot be filled: {what}", stage.name);
-        let mut problem = self.curve.document.problem(stage.span.clone(), message).of_kind(Kind::Failure);
-        if let Rung { first, count, params } = self.rung
-            && stage.rungs.len() > 1
-        {
-            problem = problem.and(format!(
-                "Its levels {} to {} have the params {params}.",
-                first + 1,
-                first + count
-            ));
-        }
-        problem.and(tally.explain(stage, &self.filter.names()))
-    }
-}
+use crate::game::Rejection;
+use crate::input::Problem;
 
 struct Survivor {
     seed: u32,
@@ -138,12 +40,6 @@ impl<'a> Sampler<'a> {
     pub(super) fn new(bench: Bench<'a>) -> Self {
         let (ahead, pool, seen, twins) = Default::default();
         Self { bench, tally: Tally::default(), ahead, pool, seen, twins, kept: 0 }
-    }
-
-    pub(super) fn allows_duplicates(&self) -> bool {
-        let Bench { stage, lab, .. } = &self.bench;
-        stage.criteria.allow.contains(&Rejection::Duplicate)
-            || !lab.game.about().rejects(Rejection::Duplicate)
     }
 
     /// The next best levels.
@@ -194,8 +90,7 @@ impl<'a> Sampler<'a> {
     /// Samples until the pool offers a choice for each of `needed` levels, or no more may be sampled.
     fn gather(&mut self, needed: usize) -> Result<(), Problem> {
         let Bench { stage, rung, workshop, .. } = self.bench;
-        let choice = if score::tells_apart(stage) { stage.choice as usize } else { 1 };
-        let (wanted, limit) = (needed.saturating_mul(choice), stage.max_samples(rung));
+        let (wanted, limit) = (score::pool(stage, needed), stage.max_samples(rung));
         while self.pool.len() < wanted && self.tally.sampled < limit && !self.is_hopeless(needed, limit) {
             if self.ahead.is_empty() {
                 let first = self.tally.sampled;
@@ -212,11 +107,15 @@ impl<'a> Sampler<'a> {
             self.tally.sample(&metrics);
             match outcome {
                 Ok(score)
-                    if self.allows_duplicates()
+                    if self.bench.allows_duplicates()
                         || self.seen.insert(candidate.identity.clone().unwrap_or_default()) =>
                 {
                     self.pool.push_back(Survivor { seed, candidate, score, twin: false });
-                    workshop.progress.advance(if self.kept == 0 { 0.5 / choice as f64 } else { 0.0 });
+                    workshop.progress.advance(if self.kept == 0 {
+                        0.5 * needed as f64 / wanted as f64
+                    } else {
+                        0.0
+                    });
                 }
                 Ok(_) => self.tally.reject(duplicate(), seed, &candidate.level),
                 Err(rejected) => self.tally.reject(rejected, seed, &candidate.level),

@@ -23,9 +23,11 @@ pub(super) fn score(stage: &Stage, analysis: &mut Analysis) -> Result<f64, Stop>
     Ok(Metrics::round(terms.iter().sum()))
 }
 
-/// Whether scores can differ at all. If not, there is no point in gathering spare survivors.
-pub(super) fn tells_apart(stage: &Stage) -> bool {
-    !stage.weights.is_empty() || stage.criteria.require.iter().any(|range| ends(range).is_some())
+/// How many survivors to choose so many levels among. Where scores cannot differ, spares are no use.
+pub(super) fn pool(stage: &Stage, levels: usize) -> usize {
+    let can_differ =
+        !stage.weights.is_empty() || stage.criteria.require.iter().any(|range| ends(range).is_some());
+    levels.saturating_mul(if can_differ { stage.choice as usize } else { 1 })
 }
 
 /// The ends of a range that has a middle.

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::bench::Bench;
 use super::cache::Cache;
 use super::run::open_rungs;
-use super::sampler::Bench;
 use super::{Workshop, all_or_cause, check_engine};
 use crate::catalogue::lock::Lock;
 use crate::curve::Curve;

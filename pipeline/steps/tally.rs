@@ -134,7 +134,7 @@ impl Tally {
     }
 
     /// The range that the metric behind a rejection really took.
-    fn took(&self, stage: &Stage, rejection: &str) -> String {
+    pub(super) fn took(&self, stage: &Stage, rejection: &str) -> String {
         let metric = rejection.strip_prefix("require.").unwrap_or(match rejection {
             "zero_slack" => "slack",
             "trivial" => "dumb_wins",

@@ -1,0 +1,81 @@
+//! Changing a stage's parameters in a curve's text, with its comments and layout kept.
+
+use serde_json::{Map, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
+
+use super::Curve;
+use crate::driver::native::spelling;
+use crate::input::{Document, Problem};
+
+impl Curve {
+    /// The parameters that a stage or the defaults spell out, ramps as they are written.
+    pub(crate) fn written_params(&self, stage: usize) -> Map<String, Value> {
+        let root = toml::from_str::<Value>(&self.document.text).unwrap_or_default();
+        let get = |table: &'_ Value, key: &str| {
+            Some(table.as_object()?.iter().find(|(written, _)| spelling(written) == key)?.1.clone())
+        };
+        let own = get(&root, "stage").map(|stages| stages.get(stage).cloned().unwrap_or(stages));
+        let mut params = Map::new();
+        for table in get(&root, "defaults").into_iter().chain(own) {
+            let written = get(&table, "params").and_then(|params| params.as_object().cloned());
+            params.extend(written.into_iter().flatten().map(|(key, value)| (spelling(&key), value)));
+        }
+        params
+    }
+
+    /// This curve with these parameters set in one stage. It shares this one's running game.
+    pub(crate) fn with_params(&self, stage: usize, params: &Map<String, Value>) -> Result<Self, Problem> {
+        let cannot =
+            || Problem::failure(format!("{}: its stages cannot be edited in place", self.document.name));
+        let mut root: DocumentMut = self.document.text.parse().map_err(|_| cannot())?;
+        let key = key_in(root.as_table(), "stage");
+        let stages = root.get_mut(&key).ok_or_else(cannot)?;
+        let stage = if stages.is_table_like() { Some(stages) } else { stages.get_mut(stage) };
+        let stage = stage.and_then(Item::as_table_like_mut).ok_or_else(cannot)?;
+        let table = stage.entry(&key_in(stage, "params")).or_insert(toml_edit::value(InlineTable::new()));
+        for (name, value) in params {
+            let (keys, mut new) = (table.as_table_like_mut().ok_or_else(cannot)?, to_toml(value));
+            if let Some(old) = keys.get_mut(&key_in(keys, name)) {
+                *new.decor_mut() = old.as_value().map(|old| old.decor().clone()).unwrap_or_default();
+                *old = Item::Value(new);
+            } else {
+                keys.insert(name, Item::Value(new));
+                table.as_inline_table_mut().into_iter().for_each(tidy_spaces);
+            }
+        }
+        let document = Document { name: self.document.name.clone(), text: root.to_string() };
+        Self::parse(&self.path, document, &|_| Ok(self.game.clone()))
+    }
+}
+
+/// A key as a table spells it, if it has it.
+fn key_in(table: &dyn TableLike, key: &str) -> String {
+    let written = table.iter().map(|(written, _)| written).find(|written| spelling(written) == spelling(key));
+    written.unwrap_or(key).to_owned()
+}
+
+/// The value that was last keeps the space before the brace, which would now stand before a comma.
+fn tidy_spaces(table: &mut InlineTable) {
+    for (_, value) in table.iter_mut() {
+        if value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ") {
+            let prefix = value.decor().prefix().cloned();
+            value.decor_mut().clear();
+            prefix.into_iter().for_each(|prefix| value.decor_mut().set_prefix(prefix));
+        }
+    }
+}
+
+pub(crate) fn to_toml(value: &Value) -> toml_edit::Value {
+    match value {
+        Value::Bool(yes) => (*yes).into(),
+        Value::Number(number) => {
+            number.as_i64().map_or_else(|| number.as_f64().unwrap_or(0.0).into(), Into::into)
+        }
+        Value::Array(items) => items.iter().map(to_toml).collect::<toml_edit::Array>().into(),
+        Value::Object(keys) => {
+            let given = keys.iter().filter(|(_, value)| !value.is_null());
+            given.map(|(key, value)| (key, to_toml(value))).collect::<InlineTable>().into()
+        }
+        text => text.as_str().unwrap_or("").into(),
+    }
+}

@@ -1,0 +1,192 @@
+//! Tuning: predicting a stage's yield and time, and searching for parameters that feed it.
+//!
+//! The search climbs: it turns one parameter at a time, tries each turn on a few seeds and the most
+//! promising on more, and follows the best. Before any level passes it is guided by how far levels
+//! get through the filters, and by how narrowly they miss a range. It counts samples and never
+//! time, so it gives the same answer on every machine.
+
+mod knobs;
+mod trial;
+
+pub(crate) use trial::Forecast;
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Workshop;
+use super::bench::Bench;
+use super::sampler::Sampler;
+use crate::curve::Curve;
+use crate::input::Problem;
+use knobs::Knob;
+use trial::Trial;
+
+/// The seeds for a first look at a turn, and for a closer one.
+const GLANCE: u32 = 8;
+const LOOK: u32 = 32;
+
+/// The turns of a round that get the closer look.
+const FINALISTS: usize = 3;
+
+#[derive(Clone)]
+pub(crate) struct Aim {
+    /// A stage that yields less is tuned even if it can be filled.
+    pub(crate) least_yield: f64,
+    /// The most sets of parameters to try for one stage.
+    pub(crate) trials: usize,
+    /// The parameters that may change; any, if this is empty.
+    pub(crate) only: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Tuned {
+    pub(crate) stage: String,
+    pub(crate) before: Forecast,
+    /// How many sets of parameters were tried.
+    pub(crate) trials: usize,
+    pub(crate) changes: Vec<Change>,
+    /// The forecast with the changes, if there are any. The stage has then really been filled.
+    pub(crate) after: Option<Forecast>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Change {
+    pub(crate) param: String,
+    pub(crate) from: Value,
+    pub(crate) to: Value,
+}
+
+impl Tuned {
+    pub(crate) fn is_starved(&self) -> bool {
+        self.after.is_none() && !self.before.fills
+    }
+}
+
+/// Forecasts a stage that samples and, if it is short of `aim`, searches for better parameters.
+/// Returns the curve with them too.
+pub(crate) fn tune(
+    curve: &Curve,
+    stage: usize,
+    aim: &Aim,
+    workshop: &Workshop,
+) -> Result<(Tuned, Option<Curve>), Problem> {
+    let mut before = Forecast::of(curve, stage, workshop)?;
+    // A forecast from a few survivors is too rough to call a stage starved, or safe.
+    if before.is_doubtful {
+        before.fills = fills(curve, stage, workshop);
+    }
+    let mut tuned = Tuned {
+        stage: curve.stages[stage].name.clone(),
+        before,
+        trials: 0,
+        changes: Vec::new(),
+        after: None,
+    };
+    if tuned.before.fills && tuned.before.r#yield >= aim.least_yield {
+        return Ok((tuned, None));
+    }
+    let (start, knobs) = knobs::of(curve, stage, &aim.only);
+    let mut climb = Climb { curve, stage, workshop, start: &start, tried: HashSet::new(), most: aim.trials };
+    let params = climb.run(&knobs, (2.0 * aim.least_yield).clamp(0.2, 1.0))?;
+    tuned.trials = climb.tried.len();
+    let changes = climb.changes(&params);
+    if changes.is_empty() {
+        return Ok((tuned, None));
+    }
+    let better = curve.with_params(stage, &changes)?;
+    let after =
+        Forecast { fills: fills(&better, stage, workshop), ..Forecast::of(&better, stage, workshop)? };
+    if !after.fills || tuned.before.fills && after.r#yield <= tuned.before.r#yield {
+        return Ok((tuned, None));
+    }
+    tuned.after = Some(after);
+    tuned.changes =
+        changes.into_iter().map(|(param, to)| Change { from: start[&param].clone(), param, to }).collect();
+    Ok((tuned, Some(better)))
+}
+
+/// Whether `generate` fills the stage, duplicates with other stages aside.
+fn fills(curve: &Curve, stage: usize, workshop: &Workshop) -> bool {
+    let stage = &curve.stages[stage];
+    stage
+        .rungs
+        .iter()
+        .all(|rung| Sampler::new(Bench::new(curve, stage, rung, workshop)).take(rung.count as usize).is_ok())
+}
+
+type Params = Map<String, Value>;
+
+struct Climb<'a> {
+    curve: &'a Curve,
+    stage: usize,
+    workshop: &'a Workshop,
+    start: &'a Params,
+    tried: HashSet<String>,
+    most: usize,
+}
+
+impl Climb<'_> {
+    fn changes(&self, params: &Params) -> Params {
+        params.clone().into_iter().filter(|(name, value)| self.start[name] != *value).collect()
+    }
+
+    /// `None` for parameters that the game refuses, or fails on.
+    fn look(&self, params: &Params, seeds: u32) -> Option<Trial> {
+        let curve = self.curve.with_params(self.stage, &self.changes(params)).ok()?;
+        Trial::run(&curve, self.stage, seeds, self.workshop).ok()
+    }
+
+    /// The best parameters found. Small turns of the parameters that the curve spells out come
+    /// first, so that as little changes as can.
+    fn run(&mut self, knobs: &[Knob], enough: f64) -> Result<Params, Problem> {
+        let mut best = (self.start.clone(), Trial::run(self.curve, self.stage, LOOK, self.workshop)?);
+        let rounds = [(true, 1), (true, 3), (false, 1), (false, 3), (true, 2), (true, 5), (false, 5)];
+        let mut round = 0;
+        while let Some(&(written, notches)) = rounds.get(round).filter(|_| best.1.least_yield < enough) {
+            let knobs = knobs.iter().filter(|knob| knob.is_written == written);
+            let turns: Vec<_> = knobs.flat_map(|knob| [(knob, -notches), (knob, notches)]).collect();
+            let Some((turn, mut better)) = self.best_of(&turns, &best) else {
+                round += 1;
+                continue;
+            };
+            // A turn that helped is tried again at once.
+            loop {
+                best = better;
+                match self.best_of(&[turn], &best).filter(|_| best.1.least_yield < enough) {
+                    Some((_, next)) => better = next,
+                    None => break,
+                }
+            }
+            round = 0;
+        }
+        Ok(best.0)
+    }
+
+    /// The turn from `from` that does best, if it does better.
+    fn best_of<'k>(
+        &mut self,
+        turns: &[(&'k Knob, i32)],
+        from: &(Params, Trial),
+    ) -> Option<((&'k Knob, i32), (Params, Trial))> {
+        let mut glanced = Vec::new();
+        for &(knob, notches) in turns {
+            let Some(params) = knob.turn(&from.0, notches) else { continue };
+            if self.tried.len() < self.most && self.tried.insert(Value::from(params.clone()).to_string()) {
+                let merit = if turns.len() > FINALISTS {
+                    self.look(&params, GLANCE).map(|it| it.merit)
+                } else {
+                    Some(0.0)
+                };
+                glanced.extend(merit.map(|merit| (merit, (knob, notches), params)));
+            }
+        }
+        glanced.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let finalists = glanced.into_iter().take(FINALISTS);
+        let looked = finalists
+            .filter_map(|(_, turn, params)| self.look(&params, LOOK).map(|trial| (turn, (params, trial))));
+        let best = looked.reduce(|best, other| if other.1.1.merit > best.1.1.merit { other } else { best });
+        best.filter(|(_, (_, trial))| trial.merit > from.1.merit + 0.005)
+    }
+}
