@@ -2,3 +2,4 @@
 //! Run them with `cargo test --test ci`. A missing tool fails a test; it never skips one.
 
 mod emitted;
+mod nonograms;
