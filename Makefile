@@ -2,7 +2,7 @@ CARGO ?= cargo
 CURVES ?= $(wildcard curves/*.toml)
 WINNABLE = $(CARGO) run --quiet --release --locked --
 
-.PHONY: catalogue verify test release-check
+.PHONY: catalogue verify test bench release-check
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
@@ -14,6 +14,12 @@ verify:
 
 test:
 	$(CARGO) test --locked
+
+# Races winnable against its peers: see docs/performance.md. ROWS="sort mines" runs only those.
+bench: PROFILE = release
+bench:
+	$(CARGO) build --locked --profile $(PROFILE) --target-dir target --features unstable-bench --bin winnable --example inner
+	$(CARGO) run --locked --profile $(PROFILE) --target-dir target --manifest-path benches/peers/Cargo.toml -- $(if $(QUICK),--quick) $(ROWS)
 
 # The checks that are too slow for CI. They need what .ci/install installs.
 release-check:

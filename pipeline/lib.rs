@@ -1,5 +1,8 @@
 //! Turns a difficulty curve into puzzle levels that are proved winnable.
 
+#[cfg(feature = "unstable-bench")]
+#[doc(hidden)]
+pub mod bench;
 mod bots;
 mod catalogue;
 mod cli;

@@ -70,3 +70,12 @@ impl Game for Sudoku {
         }
     }
 }
+
+/// Whether a valid `grid` has exactly one solution.
+#[cfg(feature = "unstable-bench")]
+pub fn is_unique(grid: &str) -> bool {
+    let places = solver::unmarked(&read::givens(grid).expect("the benchmark's grids are valid"));
+    let meter = &mut crate::game::Meter::new(crate::game::Limits::default());
+    let found = solver::Search { places: &places, both: true, meter }.solutions();
+    found.first.is_some() && found.second.is_none()
+}
