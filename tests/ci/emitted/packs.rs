@@ -37,7 +37,7 @@ pub static EVERY_GAME: LazyLock<Packs> = LazyLock::new(|| {
     }
     let daily =
         json!({"game": "sandpile", "stage": [{"name": "day", "params": {"rows": 4, "cols": 4, "taps": 3}}]});
-    packs.add("daily", daily, "daily curve.toml --date 2028-02-27 --to 2028-03-01");
+    packs.add("daily", daily, "daily curve.toml --date 2028-02-27 --through 2028-03-01");
     packs.add_walk("odd", &odd_levels());
     // Past the JVM's longest string, and enough for C# to store deflated, in more than one block.
     let long = |number| json!({"steps": 2, "text": format!("{number} {}", "tiles é, ".repeat(6000))});
