@@ -10,6 +10,7 @@ pub(crate) mod probe;
 mod proved;
 pub(crate) mod replay;
 pub(crate) mod searched;
+pub(crate) mod story;
 pub(crate) mod survey;
 pub(crate) mod verdict;
 
@@ -17,12 +18,14 @@ pub(crate) use guard::{guard, hush_guarded_panics};
 
 use serde_json::Value;
 
-use crate::game::{About, Invalid, Limits, Metrics, Source};
+use crate::game::chart::Chart;
+use crate::game::{About, Invalid, Limits, Metrics, Source, Story};
 use crate::search::hints::Hints;
 use crate::search::solve::BEAM_WIDTH;
 pub(crate) use crate::search::space::{Fault, Stop};
 use probe::{Probe, Setup};
 use replay::{Look, Replay};
+use story::Plot;
 use survey::Survey;
 use verdict::Verdict;
 
@@ -104,6 +107,27 @@ pub(crate) trait Puzzle {
     /// Plays steps, as a solution stores them, from the start.
     fn replay(&self, steps: &[String], budget: Option<u32>, look: Look) -> Result<Replay, Fault>;
 
+    /// The level's plot, if it has one.
+    fn story(&self) -> Result<Option<Story>, Fault> {
+        Ok(None)
+    }
+
+    /// As [`Puzzle::replay`], from the plot's checkpoint and towards its goal, with any signals.
+    fn replay_plot(
+        &self,
+        _plot: &Plot,
+        steps: &[String],
+        budget: Option<u32>,
+        look: Look,
+    ) -> Result<Replay, Fault> {
+        self.replay(steps, budget, look)
+    }
+
+    /// The puzzle graph, if the game can tell it. [`Chart::svg`] draws it.
+    fn chart(&self) -> Option<Chart> {
+        None
+    }
+
     /// Takes one group of measurements. A time or memory limit stops it; a state limit only makes
     /// it less exact.
     fn measure(&self, probe: Probe, solution: &[String], setup: &Setup) -> Result<Metrics, Stop>;
@@ -133,6 +157,8 @@ pub(crate) struct Question {
     pub(crate) plain: bool,
     /// Take the time to advise on a puzzle that needs a guess.
     pub(crate) advise: bool,
+    /// What is asked about the story, where the level has one. It must have passed [`Plot::check`].
+    pub(crate) plot: Plot,
 }
 
 impl Question {
@@ -145,6 +171,7 @@ impl Question {
             prove: false,
             plain: false,
             advise: false,
+            plot: Plot::default(),
         }
     }
 

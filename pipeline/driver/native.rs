@@ -115,7 +115,7 @@ fn stored<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
 
 /// Reads what a person wrote. A key or a word that differs from one of ours only in letter case or
 /// British spelling is taken for it; anything else is refused with the nearest name.
-fn as_written<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
+pub(crate) fn as_written<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
     let mut value = value.clone();
     loop {
         match serde_path_to_error::deserialize(&value) {

@@ -26,7 +26,7 @@ pub(super) fn prove<S: Space>(space: &S, question: &Question) -> Result<Verdict,
     })
 }
 
-fn verdict(proof: Proof, within: Option<u32>, states: u64) -> Verdict {
+pub(super) fn verdict(proof: Proof, within: Option<u32>, states: u64) -> Verdict {
     let reachable = count(proof.reachable, "reachable state");
     let mut verdict = match (proof.limit, &proof.solution) {
         (Some(limit), _) => Verdict::truncated(limit, states),

@@ -2,11 +2,13 @@
 
 use super::probe::{Probe, Setup};
 use super::replay::{Look, Replay, one_move, replay};
+use super::story::{self, Plot};
 use super::survey::Survey;
 use super::verdict::{Status, Verdict, count, ran_out};
 use super::{Fault, Puzzle, Question, Stop, measure, proved};
 use crate::game::Meter;
-use crate::game::{Answer, Metrics, Outcome, Rules};
+use crate::game::chart::Chart;
+use crate::game::{Answer, Metrics, Outcome, Rules, Story};
 use crate::search::hints::{self, Hints};
 use crate::search::prove::Broken;
 use crate::search::solve::{solve, solve_plainly};
@@ -64,6 +66,9 @@ impl<S: Space> Puzzle for Searched<'_, S> {
     }
 
     fn solve(&self, question: &Question) -> Result<Verdict, Fault> {
+        if let Some(story) = self.story()? {
+            return story::solve(&self.space, &story, question);
+        }
         let mut verdict =
             if question.prove { proved::prove(&self.space, question)? } else { self.find(question)? };
         let Some(solution) = &verdict.solution else { return Ok(verdict) };
@@ -92,6 +97,29 @@ impl<S: Space> Puzzle for Searched<'_, S> {
         self.space.session(Mode::Real, &[], |root| {
             Ok(replay(self.space.rules(), root, steps, budget, look, one_move))
         })
+    }
+
+    fn story(&self) -> Result<Option<Story>, Fault> {
+        let story = self.space.story()?;
+        let flaw = story.as_ref().and_then(|story| story.check().err());
+        flaw.map_or(Ok(story), |flaw| Err(Fault(format!("its story is not valid: {flaw}"))))
+    }
+
+    fn replay_plot(
+        &self,
+        plot: &Plot,
+        steps: &[String],
+        budget: Option<u32>,
+        look: Look,
+    ) -> Result<Replay, Fault> {
+        match self.story()? {
+            Some(story) => story::replay_plot(&self.space, &story, plot, steps, budget, look),
+            None => self.replay(steps, budget, look),
+        }
+    }
+
+    fn chart(&self) -> Option<Chart> {
+        self.space.chart()
     }
 
     fn measure(&self, probe: Probe, solution: &[String], setup: &Setup) -> Result<Metrics, Stop> {

@@ -76,6 +76,11 @@ impl Meter {
         Self { limits, states: 0, deadline }
     }
 
+    /// A meter with the same clock and memory, for a search that gets only this many states.
+    pub(crate) fn part(&self, states: u64) -> Self {
+        Self { limits: self.limits.with_states(states), states: 0, deadline: self.deadline }
+    }
+
     /// Charges for states that are about to be expanded. A refused charge is not counted.
     #[inline]
     pub fn spend(&mut self, states: u64) -> Result<(), Limit> {

@@ -5,6 +5,7 @@
 
 mod about;
 mod answer;
+pub(crate) mod chart;
 mod invalid;
 mod key;
 mod limits;
@@ -14,6 +15,7 @@ pub mod picture;
 mod rng;
 mod rules;
 mod source;
+pub(crate) mod story;
 
 pub use about::{About, Rejection};
 pub use answer::Answer;
@@ -29,6 +31,7 @@ pub use rng::Rng;
 pub(crate) use rng::{scramble, seed_for};
 pub use rules::{LOST, Rules};
 pub use source::Source;
+pub use story::Story;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

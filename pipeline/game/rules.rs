@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Answer, Key, Meter, Picture, Rng};
+use super::{Answer, Key, Meter, Picture, Rng, Story};
 
 /// The [`Rules::lower_bound`] of a state from which no win exists.
 pub const LOST: u32 = u32::MAX;
@@ -14,7 +14,7 @@ pub const LOST: u32 = u32::MAX;
 /// for every state.
 pub trait Rules {
     /// A position. Its `Hash` must cover everything that its `Eq` does, as a derived one will.
-    type State: Clone + Eq + Hash;
+    type State: Clone + Eq + Hash + 'static;
     /// A move.
     type Move: Copy + PartialEq;
 
@@ -128,6 +128,29 @@ pub trait Rules {
     /// What a move that loses the game is grouped under in a proof. By default, its text.
     fn cause(&self, state: &Self::State, mv: Self::Move) -> String {
         self.text(state, mv)
+    }
+
+    /// The level's chapters, objectives, checkpoints and outside signals, if it has a plot.
+    fn story(&self) -> Option<Story> {
+        None
+    }
+
+    /// Whether this state meets the goal of the story's chapter or objective of this name. States
+    /// that share a key must agree on it.
+    fn reached(&self, _state: &Self::State, _goal: &str) -> bool {
+        false
+    }
+
+    /// The state of the story's checkpoint of this name.
+    fn checkpoint(&self, _name: &str) -> Option<Self::State> {
+        None
+    }
+
+    /// The arrival of the story's signal of this name, as a move for [`Rules::play`] and
+    /// [`Rules::text`] that [`Rules::moves`] never lists. A signal can arrive in any state that is
+    /// not won, though it may change nothing there.
+    fn signal(&self, _state: &Self::State, _name: &str) -> Option<Self::Move> {
+        None
     }
 
     /// The board's key in a hint table: a text that the shipped game can compute cheaply. Unlike

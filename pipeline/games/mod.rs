@@ -4,6 +4,7 @@ pub(crate) mod engine;
 pub(crate) mod mines;
 pub(crate) mod nonogram;
 pub(crate) mod piles;
+pub(crate) mod quest;
 pub(crate) mod registry;
 pub(crate) mod sandpile;
 pub(crate) mod screw;

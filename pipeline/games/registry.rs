@@ -30,6 +30,7 @@ impl Games {
             .with_logic(super::sudoku::Sudoku)
             .with_logic(super::nonogram::Nonogram)
             .with_logic(super::mines::Mines)
+            .with_any(super::quest::native())
     }
 
     /// Adds a game that is solved by search, in place of any other of its name.

@@ -39,6 +39,8 @@ pub(crate) struct Graph {
     ends: Vec<u32>,
     /// One for each legal move, in the moves' order.
     successors: Vec<u32>,
+    /// How many of each state's last moves are no player's.
+    outside: usize,
     /// The won states, nearest first.
     pub(crate) wins: Vec<u32>,
     /// Each invariant that fails, with the nearest state in which it does.
@@ -59,7 +61,7 @@ impl Explore {
             explore: self,
             space,
             meter,
-            graph: Graph::default(),
+            graph: Graph { outside: space.outside_moves(), ..Graph::default() },
             store: Store::default(),
             next: Vec::new(),
             depth: 0,
@@ -247,6 +249,13 @@ impl Graph {
         &self.successors[if id == 0 { 0 } else { self.ends[id - 1] as usize }..end as usize]
     }
 
+    /// The states that a player can choose to go on to.
+    #[inline]
+    fn choices(&self, id: u32) -> &[u32] {
+        let successors = self.successors(id);
+        &successors[..successors.len().saturating_sub(self.outside)]
+    }
+
     /// Whether each state has a win within the graph.
     ///
     /// Most moves lead to a later state, so a few sweeps from the last state to the first usually
@@ -260,7 +269,7 @@ impl Graph {
             for place in 0..before {
                 let id = open[place];
                 let lives =
-                    self.successors(id).iter().fold(alive[id as usize], |any, &to| any | alive[to as usize]);
+                    self.choices(id).iter().fold(alive[id as usize], |any, &to| any | alive[to as usize]);
                 (alive[id as usize], open[kept]) = (lives, id);
                 kept += usize::from(!lives);
             }
@@ -282,7 +291,7 @@ impl Graph {
         }
         // A counting sort turns the moves round; `starts` counts down to where each list begins.
         let mut starts = vec![0_u32; self.len() + 1];
-        for &to in &self.successors {
+        for &to in (0..self.ends.len() as u32).flat_map(|from| self.choices(from)) {
             starts[to as usize] += 1;
         }
         for id in 1..starts.len() {
@@ -290,7 +299,7 @@ impl Graph {
         }
         let mut predecessors = vec![0; self.successors.len()];
         for from in 0..self.ends.len() as u32 {
-            for &to in self.successors(from) {
+            for &to in self.choices(from) {
                 starts[to as usize] -= 1;
                 predecessors[starts[to as usize] as usize] = from;
             }

@@ -14,3 +14,4 @@ pub(crate) mod prove;
 pub(crate) mod solve;
 pub(crate) mod space;
 pub(crate) mod store;
+pub(crate) mod story;

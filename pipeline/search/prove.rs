@@ -59,6 +59,11 @@ pub(crate) fn prove<S: Space>(
     let explore = Explore { within, count_moves: within.is_some(), plain, first_win: false };
     // The keys go at once: finding the dead states takes their room.
     let (graph, _) = explore.run(space, root, meter)?;
+    judge(space, root, &graph)
+}
+
+/// What a graph that was explored from `root` shows.
+pub(crate) fn judge<S: Space>(space: &S, root: &State<S>, graph: &Graph) -> Result<Proof, Fault> {
     let spell = |way: &[usize]| space.spell(root, &follow(space, root, way)?);
 
     let mut proof = Proof { limit: graph.limit, reachable: graph.len() as u64, ..Proof::default() };
@@ -75,7 +80,7 @@ pub(crate) fn prove<S: Space>(
     let alive = graph.alive();
     proof.dead = alive.iter().filter(|&&alive| !alive).count() as u64;
     if proof.solution.is_some() && proof.dead > 0 {
-        let causes = causes(space, root, &graph, &alive)?;
+        let causes = causes(space, root, graph, &alive)?;
         proof.causes = causes.len();
         for cause in causes.into_iter().take(CAUSES) {
             let mut way = graph.way_to(cause.from);
@@ -111,7 +116,8 @@ fn causes<S: Space>(space: &S, root: &State<S>, graph: &Graph, alive: &[bool]) -
             if dead(parent) {
                 weight[parent as usize] += weight[at];
             }
-        } else if weight[at] > 0 || loses(id) {
+        } else if !dead(parent) && (weight[at] > 0 || loses(id)) {
+            // A live state has a dead parent only where a signal saved a game that was already lost.
             weight[at] = 1;
             weight[parent as usize] = 1;
         }

@@ -9,7 +9,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::brood::Brood;
 use super::graph::Explore;
-use crate::game::{Key, Limit, Rng, Rules};
+use super::story::profile::Dimension;
+use super::story::{Scene, undefined};
+use crate::game::chart::Chart;
+use crate::game::{Key, Limit, Rng, Rules, Story};
 
 pub(crate) type State<S> = <<S as Space>::Rules as Rules>::State;
 pub(crate) type Move<S> = <<S as Space>::Rules as Rules>::Move;
@@ -159,6 +162,48 @@ pub(crate) trait Space {
     /// need not be the shortest.
     fn moves_are_real(&self) -> bool {
         true
+    }
+
+    /// How many of each state's last moves come from outside the game. A proof follows them, and
+    /// never counts on them for a win.
+    fn outside_moves(&self) -> usize {
+        0
+    }
+
+    /// The level's plot, if it has one. This needs no session.
+    fn story(&self) -> Result<Option<Story>, Fault> {
+        Ok(self.rules().story())
+    }
+
+    /// As [`Space::session`], for a level that has a story.
+    fn scene<T>(
+        &self,
+        scene: &Scene,
+        work: impl FnOnce(State<Self>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.session(scene.mode, &[], |start| work(scene.root(self.rules(), start)?))
+    }
+
+    /// Whether a state plays as one of the scene's checkpoints does, in whatever mode.
+    fn stands_at(&self, state: &State<Self>, checkpoint: &str) -> Result<bool, Fault> {
+        let (rules, mut keys) = (self.rules(), (Key::default(), Key::default()));
+        let written = rules.checkpoint(checkpoint).ok_or_else(|| undefined("checkpoint", checkpoint))?;
+        Ok(key_of(rules, state, &mut keys.0) == key_of(rules, &written, &mut keys.1))
+    }
+
+    /// What this session folds, for people.
+    fn folds(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The parts of this session's keys, for a profile.
+    fn dimensions(&self) -> Vec<Dimension> {
+        Vec::new()
+    }
+
+    /// The level's puzzle graph, if the game can tell it. This needs no session.
+    fn chart(&self) -> Option<Chart> {
+        None
     }
 
     /// The bytes that the session holds on its own account.

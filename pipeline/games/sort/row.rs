@@ -7,7 +7,7 @@ use super::level::MOST_TUBES;
 use super::tube::Tube;
 use crate::game::Key;
 
-pub(super) trait Row: Clone + Eq + Hash {
+pub(super) trait Row: 'static + Clone + Eq + Hash {
     type Tube: Tube;
 
     /// The tubes. Empty ones may follow the level's last, so sets can hold places past it.

@@ -1,0 +1,100 @@
+//! Interchangeable items: which of two like items is where does not matter.
+//!
+//! Two items are twins in a state if swapping their names leaves every goal, invariant and signal as
+//! it is, and turns each live step into another, but for steps that can never be taken again (such
+//! as picking each one up). A state and its swap then have the same future. Items that the level
+//! calls interchangeable and that fail this test stay apart.
+
+use std::collections::HashSet;
+
+use super::live::Live;
+use super::regions::Stability;
+use crate::games::quest::rules::{Adventure, Effect, Origin, Step, Test};
+use crate::games::quest::state::State;
+
+pub(super) struct Pair {
+    pub(super) items: (usize, usize),
+    /// For each step that tells the two apart, the conditions of which any rules it out for good.
+    bars: Vec<Vec<Test>>,
+}
+
+/// What a step does, whatever it is called.
+type Shape = (Option<usize>, Option<usize>, Vec<Test>, Vec<Effect>);
+
+pub(super) fn pairs(game: &Adventure, live: &Live, watched: &[&[Test]], stability: &Stability) -> Vec<Pair> {
+    let mut pairs = Vec::new();
+    for group in &game.interchangeable {
+        let mentions = |step: &Step| {
+            let mut things =
+                step.tests.iter().map(|it| it.thing()).chain(step.effects.iter().map(|it| it.thing()));
+            things.any(|thing| thing.is_some_and(|thing| group.contains(&thing)))
+        };
+        let steps = game.steps.iter().zip(&live.steps).filter(|&(step, &live)| live && mentions(step));
+        let steps: Vec<&Step> = steps.map(|(step, _)| step).collect();
+        let players = steps.iter().filter(|step| step.origin != Origin::Signal);
+        let shapes: HashSet<Shape> = players.map(|step| shape(step, live, (0, 0))).collect();
+        let group: Vec<usize> = group.iter().copied().filter(|&item| live.things[item]).collect();
+        for items in
+            group.iter().enumerate().flat_map(|(at, &a)| group[at + 1..].iter().map(move |&b| (a, b)))
+        {
+            let odd = steps.iter().filter(|step| match (step.origin, shape(step, live, items)) {
+                (Origin::Signal, swapped) => swapped != shape(step, live, (0, 0)),
+                (_, swapped) => !shapes.contains(&swapped),
+            });
+            let bars = |step: &&Step| {
+                step.tests.iter().map(|test| test.opposite()).filter(|&it| stability.lasts(it)).collect()
+            };
+            let bars: Vec<Vec<Test>> = odd.map(bars).collect();
+            let unseen = watched.iter().all(|tests| swapped(tests, items) == swapped(tests, (0, 0)));
+            if unseen && bars.iter().all(|bars| !bars.is_empty()) {
+                pairs.push(Pair { items, bars });
+            }
+        }
+    }
+    pairs
+}
+
+/// Sorts the holders of twins, so that states which are swaps of one another come out the same.
+pub(super) fn sort(game: &Adventure, pairs: &[Pair], state: &mut State) {
+    for Pair { items: (a, b), bars } in pairs {
+        let (first, second) = (game.value(state, *a), game.value(state, *b));
+        if first < second && bars.iter().all(|bars| bars.iter().any(|&bar| game.holds(state, None, bar))) {
+            state.set(game.things[*a].field, second);
+            state.set(game.things[*b].field, first);
+        }
+    }
+}
+
+fn swap(item: usize, (a, b): (usize, usize)) -> usize {
+    if item == a {
+        b
+    } else if item == b {
+        a
+    } else {
+        item
+    }
+}
+
+fn swapped(tests: &[Test], items: (usize, usize)) -> Vec<Test> {
+    let swap = |&test: &Test| match test {
+        Test::Has { item, yes } => Test::Has { item: swap(item, items), yes },
+        _ => test,
+    };
+    let mut tests: Vec<Test> = tests.iter().map(swap).collect();
+    tests.sort_unstable();
+    tests.dedup();
+    tests
+}
+
+fn shape(step: &Step, live: &Live, items: (usize, usize)) -> Shape {
+    let swap = |&effect: &Effect| match effect {
+        Effect::Put { thing, value } => Effect::Put { thing: swap(thing, items), value },
+        Effect::Gain { item } => Effect::Gain { item: swap(item, items) },
+        _ => effect,
+    };
+    let matters = |effect: &&Effect| effect.thing().is_none_or(|thing| live.things[thing]);
+    let mut effects: Vec<Effect> = step.effects.iter().filter(matters).map(swap).collect();
+    // Effects on different things commute; the sort keeps the order of those on one.
+    effects.sort_by_key(|effect| effect.thing());
+    (step.room, step.by, swapped(&step.tests, items), effects)
+}

@@ -1,0 +1,94 @@
+//! Quest: a point-and-click adventure as data, with a proof that no player can get stuck in it.
+
+mod chart;
+mod compile;
+mod draw;
+mod fold;
+mod generate;
+mod level;
+mod read;
+mod rules;
+mod state;
+#[cfg(test)]
+mod tests;
+mod warnings;
+mod words;
+
+use crate::driver::native::{Native, own_metrics};
+use crate::driver::searched::Searched;
+use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Source};
+use fold::Folding;
+use generate::Params;
+use level::Level;
+use rules::{Adventure, Move, Origin};
+
+pub(crate) struct Quest;
+
+/// The game, with searches that run on folded states.
+pub(crate) fn native() -> Native<Quest> {
+    Native::new(Quest, |game, adventure| {
+        let own_metrics =
+            Box::new(move |space: &Folding, line: &[Move]| Ok(own_metrics(game, &space.real, line)));
+        Box::new(Searched { space: Folding::new(adventure), own_metrics })
+    })
+}
+
+impl Game for Quest {
+    type Params = Params;
+    type Level = Level;
+    type Rules = Adventure;
+
+    fn about(&self) -> About {
+        About::new(
+            "quest",
+            "A point-and-click adventure of rooms, locks and keys, in which nobody may get stuck",
+        )
+        .starter(include_str!("starter.toml"))
+        .without_bots()
+        .reject(Rejection::Softlocks)
+        .metric("rooms", "rooms in the level")
+        .metric("locks", "exits that have conditions, a door with two sides counting once")
+        .metric("actions", "actions in the solution, without its walking and handing over")
+        .metric("backtracking", "the share of the solution's walking that leads to a room seen before")
+    }
+
+    fn check(&self, params: &Params) -> Result<(), Invalid> {
+        params.check()
+    }
+
+    fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {
+        Some(params.generate(rng))
+    }
+
+    fn rules(&self, level: &Level) -> Result<Adventure, Invalid> {
+        compile::compile(level)
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
+        Some(read::toml(source.text()?).map(|level| vec![(1, level)]))
+    }
+
+    fn measure(&self, rules: &Adventure, solution: &[Move], metrics: &mut Metrics) {
+        let mut seen = vec![false; rules.rooms.len()];
+        (0..rules.characters.len()).for_each(|character| seen[rules.room_of(&rules.start, character)] = true);
+        let (mut actions, mut walks, mut returns) = (0, 0, 0);
+        for &mv in solution {
+            let Move::Step { step, .. } = mv else { continue };
+            let step = &rules.steps[step as usize];
+            let again = step.destination().is_some_and(|to| std::mem::replace(&mut seen[to], true));
+            match step.origin {
+                Origin::Exit { .. } => (walks, returns) = (walks + 1, returns + u32::from(again)),
+                _ => actions += 1,
+            }
+        }
+        let lock = |step: &rules::Step| match step.origin {
+            Origin::Exit { from, to } if !step.tests.is_empty() => Some((from.min(to), from.max(to))),
+            _ => None,
+        };
+        let locks: std::collections::BTreeSet<_> = rules.steps.iter().filter_map(lock).collect();
+        metrics.set("rooms", rules.rooms.len() as u32);
+        metrics.set("locks", locks.len() as u32);
+        metrics.set("actions", actions);
+        metrics.set("backtracking", f64::from(returns) / f64::from(walks.max(1)));
+    }
+}

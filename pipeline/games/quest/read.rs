@@ -1,0 +1,57 @@
+//! An adventure in TOML, with the line of whatever is wrong in it.
+
+use super::compile::compile;
+use super::level::Level;
+use crate::driver::native::as_written;
+use crate::game::Invalid;
+
+pub(super) fn toml(text: &str) -> Result<Level, Invalid> {
+    let line_at = |at: usize| 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+    let line_of = |error: &toml::de::Error| error.span().map(|span| line_at(span.start));
+    let written: serde_json::Value = toml::from_str(text).map_err(|error| Invalid {
+        line: line_of(&error),
+        ..Invalid::new(format!("this is not TOML: {}", error.message()))
+    })?;
+    if written.as_object().is_some_and(|keys| keys.is_empty()) {
+        return Err(Invalid::new("there is no level in it"));
+    }
+    // That reader forgives spellings and words its errors well; the other knows where they are.
+    let level: Level = as_written(&written).map_err(|invalid| Invalid {
+        line: toml::from_str::<Level>(text).err().as_ref().and_then(line_of),
+        ..invalid
+    })?;
+    match compile(&level) {
+        Ok(_) => Ok(level),
+        Err(invalid) => Err(Invalid { line: locate(text, &invalid).map(line_at), ..invalid }),
+    }
+}
+
+/// Where a cause lies. It quotes the names that lead to its place, from the outside in.
+fn locate(text: &str, invalid: &Invalid) -> Option<usize> {
+    let mut lines = Vec::new();
+    text.split_inclusive('\n').fold(0, |at, line| {
+        lines.extend((!line.trim_start().starts_with('#')).then_some((at, line)));
+        at + line.len()
+    });
+    let key = invalid.key.as_deref()?;
+    let opens = |line: &str, name: &str| {
+        let rest = line.trim_start_matches(['[', ' ', '\t']).strip_prefix(name);
+        rest.is_some_and(|rest| rest.trim_start().starts_with(['=', ']', '.']))
+    };
+    let mut at = lines.iter().position(|(_, line)| opens(line, key))?;
+    let said = invalid.cause.split("; ").next().unwrap_or_default();
+    for name in said.split('`').skip(1).step_by(2).take(2) {
+        let names = |line: &str| {
+            opens(line, name)
+                || [format!("\"{name}\""), format!("'{name}'"), format!(".{name}]")]
+                    .iter()
+                    .any(|it| line.contains(it))
+        };
+        // A room's name is in other rooms' exits too, so its own line comes first.
+        let own =
+            lines[at..].iter().position(|(_, line)| opens(line, name) || line.contains(&format!(".{name}]")));
+        let own = own.filter(|_| lines[at].1.contains(key) && !names(lines[at].1));
+        at += own.or_else(|| lines[at..].iter().position(|(_, line)| names(line))).unwrap_or(0);
+    }
+    Some(lines[at].0)
+}

@@ -1,0 +1,167 @@
+//! No fold changes a verdict: each is held against the explicit search on random games, and that
+//! against a brute force which shares no code with the story layer.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde_json::Value;
+
+use super::{ask, proof, random};
+use crate::driver::Question;
+use crate::driver::story::Plot;
+use crate::driver::verdict::{Status, Verdict};
+use crate::game::{Game, Rules};
+use crate::games::quest::Quest;
+use crate::games::quest::rules::Adventure;
+use crate::games::quest::state::State;
+use crate::search::story::Folds;
+
+/// The status in one world, and whether each state (with the signals sent so far) can still win.
+fn brute_force(game: &Adventure, world: &str) -> (Status, HashMap<(State, usize), bool>) {
+    let (mut nodes, mut edges) = (vec![(game.start(), 0)], Vec::new());
+    let (mut ids, mut broken, mut at) = (HashMap::from([(nodes[0].clone(), 0)]), Vec::new(), 0);
+    while let Some((state, sent)) = nodes.get(at).cloned() {
+        game.broken(&state, &mut broken);
+        let (mut moves, signal) = (Vec::new(), |name| game.signal(&state, name).unwrap());
+        game.moves(&state, &mut moves);
+        let mut steps: Vec<_> = moves.into_iter().map(|mv| (mv, sent, true)).collect();
+        match world {
+            "adversarial" => steps.extend(["x", "y"].map(|name| (signal(name), 0, false))),
+            "xy" if sent < 2 => steps.push((signal(["x", "y"][sent]), sent + 1, true)),
+            _ => {}
+        }
+        for (mv, sent, counts) in steps.into_iter().filter(|_| !game.won(&state)) {
+            let to = *ids.entry((game.play(&state, mv), sent)).or_insert_with_key(|node| {
+                nodes.push(node.clone());
+                nodes.len() - 1
+            });
+            edges.extend(counts.then_some((at, to)));
+        }
+        at += 1;
+    }
+    let mut live: Vec<bool> = nodes.iter().map(|(state, _)| game.won(state)).collect();
+    while edges
+        .iter()
+        .rev()
+        .filter(|&&(from, to)| live[to] && !std::mem::replace(&mut live[from], true))
+        .count()
+        > 0
+    {}
+    let status = match () {
+        () if !broken.is_empty() => Status::Broken,
+        () if !live[0] => Status::Impossible,
+        () if live.contains(&false) => Status::Softlocks,
+        () => Status::Solved,
+    };
+    (status, nodes.into_iter().zip(live).collect())
+}
+
+fn names(verdict: &Verdict, list: &str, key: &str) -> BTreeSet<String> {
+    let list = verdict.extra.get(list).and_then(Value::as_array).into_iter().flatten();
+    list.map(|it| it.get(key).unwrap_or(it).as_str().unwrap().to_owned()).collect()
+}
+
+/// Asserts that each softlock's last move is the one that loses the game.
+fn check_softlocks(game: &Adventure, verdict: &Verdict, world: &str, live: &HashMap<(State, usize), bool>) {
+    for softlock in verdict.extra["softlocks"].as_array().unwrap() {
+        let mut nodes = vec![(game.start(), 0)];
+        for text in softlock["path"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()) {
+            let (state, sent) = nodes.last().unwrap();
+            let sent = sent + usize::from(world == "xy" && text.starts_with("signal: "));
+            nodes.push((game.play(state, game.parse(state, text).unwrap()), sent));
+        }
+        assert_eq!(
+            [live[&nodes[nodes.len() - 2]], live[&nodes[nodes.len() - 1]]],
+            [true, false],
+            "{softlock}"
+        );
+    }
+}
+
+/// Checks one game, and counts in `seen` what it exercised.
+fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) {
+    let level = random::adventure(seed);
+    let game = Quest.rules(&serde_json::from_value(level.clone()).unwrap()).unwrap();
+    let all = Folds { interchangeable: true, ..Folds::default() };
+    let bit = |bit: u32| seed >> bit & 1 == 1;
+    let some = Folds { liveness: bit(0), regions: bit(1), holders: bit(2), interchangeable: bit(3) };
+    let mut saw = |what: &str| *seen.entry(what.to_owned()).or_default() += 1;
+
+    let worlds =
+        if level.get("signal").is_some() { &["closed", "xy", "adversarial"][..] } else { &["closed"] };
+    for &world in worlds {
+        let (status, live) = brute_force(&game, world);
+        let plot = Plot { world: Some(world.to_owned()), ..Plot::default() };
+        let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
+        assert_eq!((plain.status, &plain.extra["reachable"]), (status, &live.len().into()), "{seed} {world}");
+        saw(status.name());
+        for folds in [Folds::default(), all, some] {
+            let folded = ask(&level, proof(Plot { folds, ..plot.clone() }));
+            let context = format!("seed {seed}, {world}, {folds:?}: {level}");
+            assert_eq!(folded.status, status, "{context}");
+            assert_eq!(folded.solution.is_some(), live[&(game.start(), 0)], "{context}");
+            check_softlocks(&game, &folded, world, &live);
+            if !folds.interchangeable && world != "adversarial" {
+                assert_eq!(
+                    names(&folded, "softlocks", "cause"),
+                    names(&plain, "softlocks", "cause"),
+                    "{context}"
+                );
+            }
+            for fold in names(&folded, "folds", "").iter().filter(|_| folds == all && world == "closed") {
+                saw(fold.split(" (").next().unwrap());
+                if fold.contains(" room") {
+                    saw("side wings");
+                }
+            }
+        }
+        let found = ask(&level, Question { prove: false, ..proof(Plot { folds: all, ..plot.clone() }) });
+        assert_eq!(found.solution.is_some(), plain.solution.is_some(), "seed {seed}, {world}, one path");
+
+        let by_chapter = ask(&level, proof(Plot { chapters: true, folds: some, ..plot }));
+        assert_eq!(
+            by_chapter.status.max(Status::CheckpointMismatch),
+            status.max(Status::CheckpointMismatch),
+            "{seed}"
+        );
+    }
+
+    let goal = |goal: &str| Plot { goal: Some(goal.to_owned()), ..Plot::default() };
+    let mut plots = vec![goal("all"), goal("extra"), Plot { chapters: true, ..Plot::default() }];
+    plots.extend(level.get("checkpoint").map(|_| Plot { from: Some("mid".to_owned()), ..Plot::default() }));
+    for plot in plots {
+        let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
+        let strays = names(&plain, "mismatched_checkpoints", "");
+        if plain.extra.contains_key("mismatched_checkpoints") {
+            saw(if strays.is_empty() { "checkpoint matched" } else { "checkpoint mismatched" });
+        }
+        for folds in [all, some] {
+            let folded = ask(&level, proof(Plot { folds, ..plot.clone() }));
+            let context = format!("seed {seed}, {plot:?}, {folds:?}: {level}");
+            assert_eq!(folded.status, plain.status, "{context}");
+            assert_eq!(names(&folded, "mismatched_checkpoints", ""), strays, "{context}");
+        }
+    }
+}
+
+fn cross_check_games(games: u32) {
+    let mut seen = BTreeMap::new();
+    (0..games).for_each(|seed| cross_check(seed, &mut seen));
+    println!("{games} random games agree with the explicit search: {seen:#?}");
+    let folds = ["liveness", "side wings", "regions", "holders", "interchangeable items"];
+    let outcomes =
+        ["solved", "softlocks", "impossible", "broken", "checkpoint matched", "checkpoint mismatched"];
+    for what in folds.into_iter().chain(outcomes) {
+        assert!(seen.get(what).is_some_and(|&count| count >= games / 50), "too few games have {what}");
+    }
+}
+
+#[test]
+fn folds_agree_with_the_explicit_search() {
+    cross_check_games(300);
+}
+
+#[test]
+#[ignore = "slow: `make cross-check` runs it"]
+fn folds_agree_on_ten_thousand_games() {
+    cross_check_games(10_000);
+}

@@ -1,0 +1,161 @@
+//! What looks like a slip in an adventure, found without a search and so the same under any fold.
+
+use super::rules::{Adventure, Effect, Kind, Origin, Step, Test};
+
+/// What might ever happen if nothing were ever lost or undone. What this lacks, no player gets.
+pub(super) struct Reach {
+    pub(super) steps: Vec<bool>,
+    rooms: Vec<bool>,
+    /// The least and the greatest value of each thing.
+    ranges: Vec<(u32, u32)>,
+    /// For each room, the last step with a condition on the first way to it.
+    pub(super) gates: Vec<Option<usize>>,
+}
+
+impl Reach {
+    pub(super) fn new(game: &Adventure) -> Self {
+        let mut reach = Self {
+            steps: vec![false; game.steps.len()],
+            rooms: vec![false; game.rooms.len()],
+            ranges: (0..game.things.len())
+                .map(|thing| (game.value(&game.start, thing), game.value(&game.start, thing)))
+                .collect(),
+            gates: vec![None; game.rooms.len()],
+        };
+        (0..game.characters.len())
+            .for_each(|character| reach.rooms[game.room_of(&game.start, character)] = true);
+        loop {
+            let mut grew = false;
+            for (number, step) in game.steps.iter().enumerate() {
+                let there = step.room.is_none_or(|room| reach.rooms[room]);
+                if !reach.steps[number] && there && step.tests.iter().all(|&test| reach.allows(test)) {
+                    reach.take(game, number, step);
+                    grew = true;
+                }
+            }
+            if !grew {
+                return reach;
+            }
+        }
+    }
+
+    fn allows(&self, test: Test) -> bool {
+        match test {
+            Test::Within { thing, low, high, yes } => {
+                let (least, most) = self.ranges[thing];
+                if yes { least <= high && low <= most } else { least < low || high < most }
+            }
+            Test::Has { item, yes } => !yes || self.ranges[item].1 > 0,
+            Test::In { room, yes } => !yes || self.rooms[room],
+        }
+    }
+
+    fn take(&mut self, game: &Adventure, number: usize, step: &Step) {
+        self.steps[number] = true;
+        for &effect in &step.effects {
+            let (thing, value) = match effect {
+                Effect::Put { thing, value } => (thing, value),
+                Effect::Add { amount: 0, .. } | Effect::Goto { .. } => continue,
+                Effect::Add { thing, amount } => {
+                    (thing, if amount > 0 { game.things[thing].most } else { 0 })
+                }
+                Effect::Gain { item } => (item, 1),
+            };
+            let (least, most) = self.ranges[thing];
+            self.ranges[thing] = (least.min(value), most.max(value));
+        }
+        if let Some(to) = step.destination().filter(|&to| !self.rooms[to]) {
+            self.rooms[to] = true;
+            self.gates[to] = match step.origin {
+                Origin::Exit { from, .. } if step.tests.is_empty() => self.gates[from],
+                _ => Some(number),
+            };
+        }
+    }
+}
+
+impl Adventure {
+    /// The conditions of the goal, the invariants, the chapters and the objectives.
+    fn watched_tests(&self) -> impl Iterator<Item = &Test> {
+        self.goal.iter().chain(self.invariants.iter().chain(&self.goals).flat_map(|watch| &watch.tests))
+    }
+
+    /// For each thing, whether anything tests it other than an action that changes it itself only so
+    /// as to be done once.
+    pub(super) fn used(&self) -> Vec<bool> {
+        let mut used = vec![false; self.things.len()];
+        self.watched_tests().filter_map(|test| test.thing()).for_each(|thing| used[thing] = true);
+        for step in &self.steps {
+            let tests = step.tests.iter().filter(|&&test| !self.is_guard(step, test));
+            tests.filter_map(|test| test.thing()).for_each(|thing| used[thing] = true);
+        }
+        used
+    }
+
+    /// Whether a test is like `not taken` in an action that sets `taken`.
+    pub(super) fn is_guard(&self, step: &Step, test: Test) -> bool {
+        match test {
+            Test::Within { thing, high: 0, yes: true, .. } if self.things[thing].kind == Kind::Flag => {
+                step.effects.contains(&Effect::Put { thing, value: 1 })
+            }
+            Test::Has { item, yes: false } => step.effects.contains(&Effect::Gain { item }),
+            _ => false,
+        }
+    }
+
+    /// The likeliest slips come first.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let (reach, used, mut warnings) = (Reach::new(self), self.used(), Vec::new());
+        let things = |kind| self.things.iter().enumerate().filter(move |(_, thing)| thing.kind == kind);
+        for (_, flag) in things(Kind::Flag).filter(|&(flag, _)| used[flag] && reach.ranges[flag].1 == 0) {
+            warnings.push(format!("the flag `{}` is read but never set", flag.name));
+        }
+        for (_, item) in things(Kind::Item).filter(|&(item, _)| reach.ranges[item].1 == 0) {
+            warnings.push(format!("the item `{}` is never obtained", item.name));
+        }
+        for (_, item) in things(Kind::Item).filter(|&(item, _)| reach.ranges[item].1 > 0 && !used[item]) {
+            warnings.push(format!("the item `{}` is obtained but never used", item.name));
+        }
+
+        let possible =
+            || self.steps.iter().zip(&reach.steps).filter_map(|(step, possible)| possible.then_some(step));
+        let mut way_out = vec![false; self.rooms.len()];
+        for step in possible().filter(|step| step.origin != Origin::Signal) {
+            match (step.room, step.destination()) {
+                (Some(from), Some(to)) => way_out[from] |= from != to,
+                (None, Some(_)) => way_out.fill(true),
+                _ => {}
+            }
+        }
+        // A room in which the game can end needs no way out.
+        let ends = |step: &&Step| {
+            step.effects
+                .iter()
+                .any(|it| self.goal.iter().any(|test| it.thing().is_some() && test.thing() == it.thing()))
+        };
+        let last_rooms = possible().filter(ends).filter_map(|step| step.room);
+        last_rooms
+            .chain(self.goal.iter().filter_map(|test| test.room()))
+            .for_each(|room| way_out[room] = true);
+        for room in
+            (0..self.rooms.len()).filter(|&room| reach.rooms[room] && !way_out[room] && self.rooms.len() > 1)
+        {
+            warnings.push(format!("dead end: the room `{}` has no way out", self.rooms[room].name));
+        }
+
+        // An action that gives an unused item has its warning already.
+        let leads_on = |effect: &Effect| {
+            matches!(effect, Effect::Gain { .. }) || effect.thing().is_none_or(|thing| used[thing])
+        };
+        let mut leads = vec![None; self.actions.len()];
+        for step in possible().filter(|step| !step.effects.is_empty()) {
+            if let Origin::Action(action) = step.origin {
+                *leads[action].get_or_insert(false) |= step.effects.iter().any(leads_on);
+            }
+        }
+        for (name, _) in self.actions.iter().zip(leads).filter(|(_, leads)| *leads == Some(false)) {
+            warnings.push(format!("dead end: nothing depends on the action `{name}`"));
+        }
+        warnings
+    }
+}
