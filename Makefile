@@ -2,7 +2,7 @@ CARGO ?= cargo
 CURVES ?= $(wildcard curves/*.toml)
 WINNABLE = $(CARGO) run --quiet --release --locked --
 
-.PHONY: catalogue verify test bench release-check
+.PHONY: catalogue verify test bench release-check cross-check bench-quest
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
@@ -24,3 +24,12 @@ bench:
 # The checks that are too slow for CI. They need what .ci/install installs.
 release-check:
 	$(CARGO) test --locked --test ci -- --ignored
+
+# Holds quest's folds against the explicit search, on 10,000 random games.
+cross-check:
+	$(CARGO) test --locked --lib quest::tests::folds -- --ignored --nocapture
+
+# Times the proofs of big adventures, and fails if one misses its target.
+bench-quest:
+	$(CARGO) build --quiet --release --locked
+	python3 benches/quest/bench.py target/release/winnable

@@ -10,6 +10,7 @@ mod daily;
 mod flags;
 mod games;
 mod generate;
+mod graph;
 mod init;
 mod lock;
 #[cfg(feature = "mcp")]
@@ -19,6 +20,7 @@ mod progress;
 mod replay;
 mod show;
 mod solve;
+mod story;
 mod table;
 mod tune;
 mod verify;
@@ -68,6 +70,8 @@ enum Command {
     Solve(solve::Args),
     /// Play moves in a level, step by step
     Replay(replay::Args),
+    /// Draw an adventure's puzzle graph, as DOT or SVG
+    Graph(graph::Args),
     /// Measure the levels of a file
     Analyze(analyze::Args),
     /// Find what is wrong with hand-made levels
@@ -127,6 +131,7 @@ fn run(context: &Context, command: Command) -> Exit {
         Command::Show(args) => show::run(context, &args),
         Command::Solve(args) => solve::run(context, &args),
         Command::Replay(args) => replay::run(context, &args),
+        Command::Graph(args) => graph::run(context, &args),
         Command::Analyze(args) => analyze::run(context, &args),
         Command::Audit(args) => audit::run(context, &args),
         Command::Lock(args) => lock::run(context, &args),

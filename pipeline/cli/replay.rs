@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use super::flags::LevelFlags;
 use super::print::{indent, inline};
+use super::story::{PlayFlags, refusal};
 use super::{Context, Exit};
 use crate::driver::replay::{Look, Replay};
+use crate::driver::story::Plot;
 use crate::driver::verdict::count;
 use crate::driver::{Fault, Puzzle, Question, budget_of, guard};
 use crate::game::Limits;
 use crate::input::Problem;
+use crate::input::levels::Record;
 
 #[derive(clap::Args)]
 #[command(
@@ -28,31 +31,35 @@ pub(super) struct Args {
     /// Print one JSON object, with no drawings
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    story: PlayFlags,
 }
 
 pub(super) fn run(context: &Context, args: &Args) -> Exit {
     let (game, records) = args.levels.read(context, std::slice::from_ref(&args.file))?;
-    let number = args.level.or((records.len() == 1).then_some(1));
-    let record = number.and_then(|number| records.get(number as usize - 1)).ok_or_else(|| {
-        Problem::input(format!(
-            "{} holds {}; choose one with --level N",
-            records[0].file,
-            count(records.len(), "level")
-        ))
-    })?;
+    let (record, plot) = (chosen(&records, args.level)?, args.story.plot());
     let budget = budget_of(&record.level);
     let play = || {
         let puzzle = game.open(&record.level)?;
-        let mut steps = read_moves(puzzle.as_ref(), &args.moves, budget)?.0;
+        if let Some(problem) = refusal(&plot, puzzle.as_ref(), record)? {
+            return Ok(super::complain(&problem));
+        }
+        let mut steps = read_moves(puzzle.as_ref(), &plot, &args.moves, budget)?.0;
         if args.moves.is_empty() {
-            let verdict = puzzle.solve(&Question::new(Limits::default(), budget))?;
+            let verdict =
+                puzzle.solve(&Question { plot: plot.clone(), ..Question::new(Limits::default(), budget) })?;
             let Some(solution) = verdict.solution else {
                 note!("{}: {}", record.place(), verdict.headline);
                 return Ok(verdict.status.exit());
             };
             steps = solution;
         }
-        let replay = puzzle.replay(&steps, budget, if args.json { Look::Nothing } else { Look::Drawings })?;
+        let replay = puzzle.replay_plot(
+            &plot,
+            &steps,
+            budget,
+            if args.json { Look::Nothing } else { Look::Drawings },
+        )?;
         let exit = u8::from(replay.illegal.is_some() || !replay.broken.is_empty());
         if args.json {
             let Replay { played, illegal, won, lost, rating, .. } = &replay;
@@ -68,6 +75,18 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
     };
     guard(play).map_err(|fault: Fault| {
         Problem::failure(format!("{}: the game's code failed: {fault}", record.place()))
+    })
+}
+
+/// The level of this number, or the only one.
+pub(super) fn chosen(records: &[Record], level: Option<u32>) -> Result<&Record, Problem> {
+    let number = level.or((records.len() == 1).then_some(1));
+    number.and_then(|number| records.get(number as usize - 1)).ok_or_else(|| {
+        Problem::input(format!(
+            "{} holds {}; choose one with --level N",
+            records[0].file,
+            count(records.len(), "level")
+        ))
     })
 }
 
@@ -103,6 +122,7 @@ fn ending(replay: &Replay) -> String {
 /// that plays furthest is taken. Also returns why it stops, if it does.
 pub(super) fn read_moves(
     puzzle: &dyn Puzzle,
+    plot: &Plot,
     words: &[String],
     budget: Option<u32>,
 ) -> Result<(Vec<String>, Option<String>), Fault> {
@@ -119,7 +139,7 @@ pub(super) fn read_moves(
             })
         };
         let steps: Vec<_> = words.iter().flat_map(part).collect();
-        let replay = puzzle.replay(&steps, budget, Look::Nothing)?;
+        let replay = puzzle.replay_plot(plot, &steps, budget, Look::Nothing)?;
         if replay.illegal.is_none() {
             return Ok((steps, None));
         }

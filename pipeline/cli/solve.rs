@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::flags::{LevelFlags, LimitFlags, in_order};
 use super::print::{self, indent};
 use super::replay::read_moves;
+use super::story::{StoryFlags, refusal};
 use super::{Context, Exit};
 use crate::driver::verdict::{Status, Verdict, count, join_moves};
 use crate::driver::{AnyGame, Fault, MOST_MOVES, Question, budget_of, guard};
@@ -45,6 +46,8 @@ pub(super) struct Ask {
     /// Search again with every fold and pruning off; exit 0 the same, 1 diverged, 2 too big to compare
     #[arg(long)]
     pub(super) cross_check: bool,
+    #[command(flatten)]
+    pub(super) story: StoryFlags,
 }
 
 /// How the plain search's verdict compares, from the best to the worst.
@@ -120,7 +123,7 @@ pub(super) fn solution(steps: &[String], explained: bool) -> String {
 }
 
 impl Ask {
-    /// An error means that `--after` is wrong for this level.
+    /// An error means that `--after` or a story flag is wrong for this level.
     pub(super) fn answer(
         &self,
         game: &dyn AnyGame,
@@ -130,7 +133,11 @@ impl Ask {
         let work = || {
             let puzzle = game.open(&record.level)?;
             let budget = budget_of(&record.level).into_iter().chain(self.budget).min();
-            let after = match read_moves(puzzle.as_ref(), &self.after, budget)? {
+            let plot = self.story.plot();
+            if let Some(problem) = refusal(&plot, puzzle.as_ref(), record)? {
+                return Ok(Err(problem));
+            }
+            let after = match read_moves(puzzle.as_ref(), &plot, &self.after, budget)? {
                 (after, None) => after,
                 (_, Some(flaw)) => {
                     return Ok(Err(Problem::new(
@@ -140,7 +147,7 @@ impl Ask {
                 }
             };
             let question =
-                Question { after, prove: self.prove, advise: true, ..Question::new(limits, budget) };
+                Question { after, prove: self.prove, advise: true, plot, ..Question::new(limits, budget) };
             let verdict = puzzle.solve(&question)?;
             let plain = self
                 .cross_check

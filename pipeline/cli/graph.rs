@@ -1,0 +1,63 @@
+//! `winnable graph`: what each step of an adventure needs and gives.
+
+use std::path::PathBuf;
+
+use super::flags::LevelFlags;
+use super::{Context, Exit};
+use crate::catalogue::write::write;
+use crate::driver::{Fault, guard};
+use crate::input::Problem;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A level file; - is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    levels: LevelFlags,
+    /// Which of the file's levels, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    level: Option<u32>,
+    /// Graphviz's language, or a picture that needs no other tool [default: by --out's ending, else dot]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Format {
+    Dot,
+    Svg,
+}
+
+pub(super) fn run(context: &Context, args: &Args) -> Exit {
+    let ending =
+        args.out.as_ref().and_then(|out| out.extension()).map(|it| it.to_string_lossy().to_lowercase());
+    let format = match (args.format, ending.as_deref()) {
+        (Some(format), _) => format,
+        (None, Some("svg")) => Format::Svg,
+        (None, None | Some("dot" | "gv")) => Format::Dot,
+        (None, Some(other)) => {
+            return Err(Problem::input(format!(
+                "--out ends in .{other}; use .dot or .svg, or give --format"
+            )));
+        }
+    };
+    let (game, records) = args.levels.read(context, std::slice::from_ref(&args.file))?;
+    let record = super::replay::chosen(&records, args.level)?;
+    let chart = guard(|| Ok(game.open(&record.level)?.chart()))
+        .map_err(|fault: Fault| {
+            Problem::failure(format!("{}: the game's code failed: {fault}", record.place()))
+        })?
+        .ok_or_else(|| Problem::input(format!("{} has no puzzle graph", game.about().name)))?;
+    let text = match format {
+        Format::Dot => chart.dot(),
+        Format::Svg => chart.svg(),
+    };
+    match &args.out {
+        Some(out) => write(out, text)?,
+        None => say!("{}", text.trim_end()),
+    }
+    Ok(0)
+}
