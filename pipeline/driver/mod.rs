@@ -12,6 +12,8 @@ pub(crate) mod replay;
 pub(crate) mod searched;
 pub(crate) mod story;
 pub(crate) mod survey;
+#[cfg(test)]
+mod tests;
 pub(crate) mod verdict;
 
 pub(crate) use guard::{guard, hush_guarded_panics};

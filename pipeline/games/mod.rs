@@ -1,6 +1,8 @@
 //! The built-in games, the game in another process, and the registry that names them.
 
 pub(crate) mod engine;
+#[cfg(test)]
+pub(crate) mod maze;
 pub(crate) mod mines;
 pub(crate) mod nonogram;
 pub(crate) mod piles;
@@ -14,3 +16,5 @@ pub(crate) mod sudoku;
 pub(crate) mod swap;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
