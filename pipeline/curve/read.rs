@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::node::{Mistake, Node, Shape};
 use super::plan::{plan, stage_named};
 use super::schema::{CURVE, DIFFICULTY, HINTS, OUTPUT, STAGE, keys};
@@ -98,7 +100,7 @@ fn build(path: &Path, document: &Document, launch: Launch) -> Result<Curve, Refu
         output: output(root.get("output"), dir)?,
         plan: plan(root.get("sawtooth").map_or(&[], Node::list), &stages)?,
         daily: daily(root.get("daily"), &stages)?,
-        digest: digest(root.clone(), !game.is_linked()),
+        digest: digest(root.clone(), &stages, !game.is_linked()),
         game,
         stages,
         hints,
@@ -248,7 +250,9 @@ fn model(node: &Node, reader: &Reader) -> Result<Model, Mistake> {
 }
 
 /// Where the output goes, and how long an engine may take, change nothing in it.
-fn digest(mut root: Node, own_params: bool) -> String {
+fn digest(mut root: Node, stages: &[Stage], own_params: bool) -> String {
+    let rungs = stages.iter().flat_map(|stage| &stage.rungs);
+    respell_words(&mut root, false, &rungs.map(|rung| rung.params.to_string()).collect::<String>());
     if let Shape::Table(entries) = &mut root.shape {
         entries.retain(|entry| !entry.is("engine_timeout") && !entry.is("engine_sources"));
         for output in entries.iter_mut().filter(|entry| entry.is("output")) {
@@ -258,6 +262,24 @@ fn digest(mut root: Node, own_params: bool) -> String {
         }
     }
     input::digest(root.canonical(own_params, true))
+}
+
+/// Puts our own words in one letter case. In `params` those are the texts that the game did not
+/// take as they were written, and so are not in `checked`.
+fn respell_words(node: &mut Node, mut is_ours: bool, checked: &str) {
+    let keys = ["game", "templates", "params", "budget", "allow", "require", "order", "measure"];
+    is_ours |= keys.iter().any(|key| node.is(key));
+    match &mut node.shape {
+        Shape::Plain(Value::String(word))
+            if is_ours && !word.contains('.') && !checked.contains(&Value::from(&**word).to_string()) =>
+        {
+            *word = word.trim().to_lowercase();
+        }
+        Shape::Plain(_) => {}
+        Shape::List(items) | Shape::Table(items) => {
+            items.iter_mut().for_each(|item| respell_words(item, is_ours, checked))
+        }
+    }
 }
 
 fn engine_digest(root: &Node, sources: &Node, dir: &Path) -> Result<String, Mistake> {

@@ -62,7 +62,12 @@ impl<L: Logic> Deduced<'_, L> {
             self.answer(&root, &mut meter)?
         };
         match (&answer.outcome, answer.limit) {
-            (Outcome::Impossible, _) => return Ok(Verdict::impossible(None, answer.note, meter.states())),
+            (Outcome::Impossible, _) => {
+                return Ok(Verdict {
+                    guess_free: Some(false),
+                    ..Verdict::impossible(None, answer.note, meter.states())
+                });
+            }
             // A solution that may or may not be the only one is not yet a verdict on a logic puzzle.
             (&Outcome::Unknown(limit), _) | (_, Some(limit)) => {
                 return Ok(Verdict::truncated(limit, meter.states()));

@@ -28,6 +28,8 @@ pub(crate) fn spikes(levels: &[&Metrics]) -> Vec<Option<String>> {
             Some((grade, _, most)) => {
                 (grade >= most + 2.0).then(|| format!("its grade is {grade}, and {most} or less beside it"))
             }
+            // The steps of a logic puzzle say little about how hard it is.
+            None if levels[place].get("steps").is_some() => None,
             None => compare("moves").filter(|(moves, _, most)| *moves >= 2.0 * most + 5.0).map(
                 |(moves, _, most)| format!("it takes {moves} moves, and those beside it {most} or fewer"),
             ),

@@ -1,0 +1,59 @@
+//! `audit`.
+
+use crate::support::Desk;
+
+const PACK: &str = r#"{"tubes": ["ABAB", "BABA", "", ""], "capacity": 4, "rule": "pour"}
+{"level": {"tubes": ["LDLC", "BIAD", "EIIL", "KGCJ", "JDFE", "FFHI", "CAEK", "GFLK", "AGJA", "KBDG", "HHHB", "EBJC", "", ""], "capacity": 4, "rule": "pour"}, "par": 36}
+{"tubes": ["AAAB", "BBBA", ""], "capacity": 4, "rule": "pour", "par": 5}
+{"tubes": ["ABAB", "BABA"], "capacity": 4, "rule": "pour"}
+{"tubes": ["BCAC", "ABCC", "ABAB", "", ""], "capacity": 4, "rule": "pour", "budget": 9}
+{"tubes": [[], ["red", "blue", "red", "blue"], [], ["blue", "red", "blue", "red"]], "capacity": 4, "rule": "pour"}
+"#;
+
+#[test]
+fn each_fault_is_found_on_its_own_line() {
+    let desk = Desk::new();
+    desk.write("=pack.jsonl", PACK);
+    let results = desk.run("audit --game sort =pack.jsonl --json").exits(1).json();
+    let lines = |name: &str| {
+        let has = |result: &&serde_json::Value| {
+            result["findings"].as_array().unwrap().iter().any(|it| it["name"] == name)
+        };
+        Vec::from_iter(results.iter().filter(has).map(|result| result["line"].as_u64().unwrap()))
+    };
+    assert_eq!(["wrong_par", "impossible", "zero_slack", "duplicate"].map(lines), [[3], [4], [5], [6]]);
+    assert!(lines("spike").contains(&2) && !lines("spike").contains(&3));
+    assert!(lines("trivial").contains(&3) && !lines("trivial").contains(&2));
+    desk.run("audit --game sort =pack.jsonl")
+        .exits(1)
+        .prints("=pack.jsonl:3: wrong_par: it claims a par of 5, and the shortest win takes 3");
+    desk.run("audit --game sort =pack.jsonl --csv")
+        .exits(1)
+        .prints("level,file,line,status,par,")
+        .prints("\n4,'=pack.jsonl,4,impossible,");
+}
+
+#[test]
+fn a_spike_is_a_warning_and_a_spent_limit_is_no_pass() {
+    let desk = Desk::new();
+    desk.write("pack.jsonl", PACK.lines().take(3).collect::<Vec<_>>().join("\n"));
+    desk.run("audit --game sort pack.jsonl --allow trivial,wrong_par").exits(0).prints("1 spike");
+    desk.run("audit --game sort pack.jsonl --allow trivial,wrong_par --strict").exits(1);
+    desk.run("audit --game sort pack.jsonl --allow trivial,wrong_par --max-states 20")
+        .exits(2)
+        .prints("tangled");
+    desk.run("audit --game sort pack.jsonl --allow impossible").exits(3);
+}
+
+#[test]
+fn a_logic_puzzle_must_have_one_answer_that_needs_no_guess() {
+    let desk = Desk::new();
+    let easy = "..6..2798.17.352....8..........63.172..9.4..563.57..........9....542.38.8423..5..";
+    let fiendish = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+    desk.write("s.txt", format!("{easy}\n{fiendish}\n{}\n", ".".repeat(81)));
+    desk.run("audit --game sudoku s.txt")
+        .exits(1)
+        .prints("s.txt:2: needs_guess")
+        .prints("s.txt:3: ambiguous")
+        .prints("1 clean");
+}

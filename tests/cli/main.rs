@@ -1,0 +1,15 @@
+//! The `winnable` binary, used as a person would use it. These tests need only Rust.
+
+mod audit;
+mod bad_input;
+mod cache;
+mod cases;
+mod daily;
+mod faults;
+mod generate;
+mod shards;
+mod solve;
+#[path = "../support/mod.rs"]
+mod support;
+mod tune;
+mod verify;
