@@ -4,6 +4,8 @@ WINNABLE = $(CARGO) run --quiet --release --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
 
+.PHONY: catalogue verify test bench bench-adapters adapters release-check
+
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
 	$(WINNABLE) generate $(CURVES) $(if $(THREADS),--threads $(THREADS))
@@ -33,3 +35,12 @@ cross-check:
 bench-quest:
 	$(CARGO) build --quiet --release --locked
 	python3 benches/quest/bench.py target/release/winnable
+
+# Writes the JavaScript adapter and starter from the TypeScript ones.
+adapters:
+	node adapters/javascript/build.mjs
+
+# A search through each adapter, beside a plain one in the adapter's own language.
+bench-adapters:
+	$(CARGO) build --release --locked
+	python3 benches/adapters/run.py target/release/winnable

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::GameFlags;
 use super::print::tidy;
+use super::scaffold::{self, Language};
 use super::{Context, Exit};
 use crate::catalogue::write;
 use crate::driver::AnyGame;
@@ -16,11 +17,19 @@ pub(super) struct Args {
     /// A built-in game; `winnable games` lists them
     #[arg(long, value_name = "NAME")]
     game: Option<String>,
+    /// Write a small game in this language too, to replace with your own
+    #[arg(long, conflicts_with = "game", ignore_case = true)]
+    language: Option<Language>,
 }
 
 pub(super) fn run(context: &Context, args: &Args) -> Exit {
+    if let Some(language) = args.language {
+        return scaffold::run(&args.dir, language);
+    }
     if args.game.is_none() && context.games.all().len() != 1 {
-        return Err(Problem::input("say which game, with --game NAME; `winnable games` lists them"));
+        return Err(Problem::input(
+            "say which game, with --game NAME (`winnable games` lists them), or --language for your own",
+        ));
     }
     let game = GameFlags { game: args.game.clone(), ..GameFlags::default() }.open(context)?;
     let path = args.dir.join("curve.toml");

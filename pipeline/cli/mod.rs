@@ -5,6 +5,7 @@ mod print;
 
 mod analyze;
 mod audit;
+mod conform;
 mod context;
 mod daily;
 mod flags;
@@ -18,6 +19,7 @@ mod mcp;
 mod merge;
 mod progress;
 mod replay;
+mod scaffold;
 mod show;
 mod solve;
 mod story;
@@ -58,7 +60,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a starter curve
+    /// Write a starter curve, or a starter game in your own language
     Init(init::Args),
     /// Turn curves into proved levels and code
     Generate(generate::Args),
@@ -76,6 +78,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Find what is wrong with hand-made levels
     Audit(audit::Args),
+    /// Test your own game for flaws that would make verdicts false
+    Conform(conform::Args),
     /// Pin shipped levels, so that they never change
     Lock(lock::Args),
     /// Replace one level and no other
@@ -134,6 +138,7 @@ fn run(context: &Context, command: Command) -> Exit {
         Command::Graph(args) => graph::run(context, &args),
         Command::Analyze(args) => analyze::run(context, &args),
         Command::Audit(args) => audit::run(context, &args),
+        Command::Conform(args) => conform::run(context, &args),
         Command::Lock(args) => lock::run(context, &args),
         Command::Veto(args) => veto::run(context, &args),
         Command::Daily(args) => daily::run(context, &args),

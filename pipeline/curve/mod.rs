@@ -58,6 +58,13 @@ impl Curve {
         dir_of(&self.path)
     }
 
+    /// Every set of parameters and every hand-made level: what its game is tested on.
+    pub(crate) fn samples(&self) -> (Vec<Value>, Vec<Value>) {
+        let params = self.stages.iter().flat_map(|stage| &stage.rungs).map(|rung| rung.params.clone());
+        let levels = self.stages.iter().flat_map(|stage| &stage.records).map(|record| record.level.clone());
+        (params.collect(), levels.collect())
+    }
+
     pub(crate) fn stage(&self, name: &str) -> Option<&Stage> {
         self.stages.iter().find(|stage| stage.name == name)
     }

@@ -96,10 +96,7 @@ pub(crate) fn check_engine(curve: &Curve) -> Result<(), Problem> {
     if curve.game.is_linked() {
         return Ok(());
     }
-    let stages = || curve.stages.iter();
-    let params: Vec<_> = stages().flat_map(|stage| &stage.rungs).map(|rung| rung.params.clone()).collect();
-    let levels: Vec<_> =
-        stages().flat_map(|stage| &stage.records).map(|record| record.level.clone()).collect();
+    let (params, levels) = curve.samples();
     conform::quick(curve.game.as_ref(), &params, &levels).map_err(|fault| {
         Problem::failure(format!("{}: the engine does not conform: {fault}", curve.document.name))
     })

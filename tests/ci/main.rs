@@ -2,4 +2,5 @@
 //! Run them with `cargo test --test ci`. A missing tool fails a test; it never skips one.
 
 mod emitted;
+mod engines;
 mod nonograms;

@@ -46,7 +46,8 @@ impl Launch {
             })
         })?;
         let request = json!({"do": "hello", "protocol": PROTOCOL}).to_string();
-        let hello = process.ask(&request, timeout).map_err(|failure| cannot(failure.tell("")))?;
+        // Starting may take a build.
+        let hello = process.ask(&request, 5 * timeout).map_err(|failure| cannot(failure.tell("")))?;
         Ok((process, Hello::read(&hello).map_err(cannot)?))
     }
 }

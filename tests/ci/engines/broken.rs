@@ -1,0 +1,230 @@
+//! The engines of `tests/engines`, each with one flaw that must be reported for what it is.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use super::{ROOT, Ran, built, levels, quoted, run};
+
+const LEVEL: &str = r#"{"target": 30}"#;
+
+fn python(flaw: &str) -> Vec<String> {
+    vec!["python3".to_owned(), format!("{ROOT}/tests/engines/broken.py"), flaw.to_owned()]
+}
+
+fn csharp(flaw: &str) -> Vec<String> {
+    static BUILT: LazyLock<Vec<String>> = LazyLock::new(|| built("tests/engines", "Broken"));
+    [&BUILT[..], &[flaw.to_owned()]].concat()
+}
+
+/// The same flawed game through each adapter.
+fn each(flaw: &str) -> [Vec<String>; 3] {
+    let node = vec!["node".to_owned(), format!("{ROOT}/tests/engines/broken.mjs"), flaw.to_owned()];
+    [python(flaw), node, csharp(flaw)]
+}
+
+fn conform(engine: &[String]) -> Ran {
+    run(ROOT, &["winnable", "conform", "--engine", &quoted(engine)], "")
+}
+
+fn prove(engine: &[String]) -> Ran {
+    run(ROOT, &["winnable", "solve", "--engine", &quoted(engine), "-", "--prove", "--json"], LEVEL)
+}
+
+/// A folder with a curve of one stage; `top` and `stage` are lines for those two places.
+fn curve(engine: &[String], top: &str, stage: &str) -> TempDir {
+    let (dir, engine) = (tempdir().unwrap(), json!(engine));
+    let text = format!("engine = {engine}\n{top}\n[[stage]]\nname = 'only'\nkeep = 2\n{stage}\n");
+    fs::write(dir.path().join("curve.toml"), text).unwrap();
+    dir
+}
+
+fn generate(dir: &TempDir) -> Ran {
+    run(dir, &["winnable", "generate", "curve.toml"], "")
+}
+
+/// Waits for every process to go whose command line holds `mark`.
+#[cfg(target_os = "linux")]
+fn assert_all_gone(mark: &str) {
+    let began = Instant::now();
+    while processes(mark) > 0 {
+        assert!(began.elapsed() < Duration::from_secs(20), "an engine was left behind");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn processes(mark: &str) -> usize {
+    let lines =
+        fs::read_dir("/proc").unwrap().flatten().filter_map(|it| fs::read(it.path().join("cmdline")).ok());
+    lines.filter(|line| String::from_utf8_lossy(line).contains(mark)).count()
+}
+
+#[test]
+fn every_adapter_draws_the_pinned_random_numbers() {
+    let pinned = fs::read_to_string(format!("{ROOT}/tests/fixtures/rng.jsonl")).unwrap();
+    let pinned: Vec<Value> = pinned.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for mut command in each("rng") {
+        command.extend(pinned.iter().map(|line| line["seed"].to_string()));
+        let command: Vec<_> = command.iter().map(String::as_str).collect();
+        assert_eq!(run(ROOT, &command, "").exits(0).lines(), pinned, "{command:?}");
+    }
+}
+
+#[test]
+fn without_a_flaw_the_game_conforms_and_every_adapter_proves_the_same() {
+    let proofs = each("none").map(|engine| {
+        conform(&engine).exits(0);
+        prove(&engine).exits(0).lines().remove(0)
+    });
+    // 1, 4, 7, 14, 15, 30: four moves reach at most 28.
+    assert_eq!(proofs[0]["shortest"], 5);
+    assert_eq!([&proofs[1], &proofs[2]], [&proofs[0]; 2]);
+}
+
+#[test]
+fn a_state_whose_cells_all_link_to_each_other_is_no_flaw() {
+    for engine in each("linked") {
+        conform(&engine).exits(0);
+    }
+}
+
+#[test]
+fn conform_names_each_broken_promise_through_each_adapter() {
+    for (flaw, words) in [
+        ("shuffles", "the rules are not deterministic"),
+        ("mutates", "mutates the state that it is given"),
+        ("merges", "`key` merges different states"),
+        ("overestimates", "the lower bound overestimates"),
+        ("ignores-rng", "`generate` ignores `rng`"),
+    ] {
+        for engine in each(flaw) {
+            conform(&engine).exits(1).says(words);
+        }
+    }
+}
+
+#[test]
+fn conform_names_the_other_flaws() {
+    for (flaw, words) in [
+        ("own-random", "`generate` is not deterministic"),
+        ("gives-up", "it says that the game is lost"),
+        ("peeks", "`guess` changes the legal moves"),
+        ("repeats", "`moves` lists `one` twice"),
+        ("generate-throws", "ValueError: no level today"),
+    ] {
+        conform(&python(flaw)).exits(1).says(words);
+    }
+}
+
+#[test]
+fn generate_writes_nothing_for_an_engine_that_does_not_conform() {
+    let dir = curve(&python("merges"), "", "");
+    generate(&dir).exits(1).says("`key` merges different states");
+    assert!(!dir.path().join("generated").exists());
+}
+
+#[test]
+fn a_cross_check_sees_through_a_key_that_merges() {
+    for engine in each("merges") {
+        let command = ["winnable", "solve", "--engine", &quoted(&engine), "-", "--cross-check"];
+        run(ROOT, &command, r#"{"target": 64}"#).exits(1);
+    }
+}
+
+#[test]
+fn a_failure_comes_with_its_seed_its_moves_and_its_last_words() {
+    for (flaw, words) in
+        [("throws", "seven"), ("crashes", "stopped without answering"), ("hangs", "the engine hung")]
+    {
+        for engine in each(flaw) {
+            let dir = curve(&engine, "engine_timeout = 3", "");
+            let ran = generate(&dir).exits(1).says(words).says("from seed ").says("last words of");
+            ran.says("after the moves: three three");
+        }
+    }
+}
+
+#[test]
+fn solve_reports_a_failure_as_an_error() {
+    let strays = each("prints").map(|engine| (engine, "printed `debugging` to standard output"));
+    let others = [(python("nonsense"), "answered nonsense"), (python("throws"), "in trip")];
+    for (engine, words) in strays.into_iter().chain(others) {
+        assert_eq!(prove(&engine).exits(1).says(words).lines()[0]["status"], "error");
+    }
+}
+
+#[test]
+fn an_engine_that_cannot_start_is_told_why() {
+    for (engine, words) in [
+        (vec!["no-such-engine".to_owned()], "there is no program `no-such-engine` on the PATH"),
+        (vec!["python3".to_owned(), "no-such-game.py".to_owned()], "can't open file"),
+        (python("keyless"), "the game has no `key` method"),
+        (python("newer"), "it speaks protocol 2"),
+    ] {
+        assert_ne!(prove(&engine).says(words).exit, 0);
+    }
+}
+
+/// Each run has one reply changed at random. A lie that fits the protocol may go unseen.
+#[test]
+fn garbled_replies_never_panic_or_hang() {
+    let mut caught = 0;
+    for seed in 0..std::env::var("FUZZ_RUNS").map_or(60, |runs| runs.parse().unwrap()) {
+        let engine = quoted(&[python("garbles"), vec![seed.to_string()]].concat());
+        let verb: &[&str] = if seed % 4 == 0 { &["solve", "--prove"] } else { &["analyze"] };
+        let ran = run(ROOT, &[&["winnable"], verb, &["--engine", &engine, "-"]].concat(), LEVEL);
+        assert!((0..=3).contains(&ran.exit) && !ran.said.contains("panicked"), "seed {seed}: {}", ran.said);
+        caught += usize::from(ran.said.contains("nonsense"));
+    }
+    assert!(caught > 10, "only {caught} replies were refused");
+}
+
+/// The launcher stands for `dotnet run` or `npx`: killing it does not kill the engine.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
+    for (engine, signal) in each("hangs").into_iter().zip(["-INT", "-KILL", "-TERM"]) {
+        let scratch = tempdir().unwrap();
+        let (mark, log) = (scratch.path().display().to_string(), scratch.path().join("log"));
+        let launched = ["sh".to_owned(), "-c".to_owned(), format!("{} {mark}; true", quoted(&engine))];
+        let dir = curve(&launched, "", "");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_winnable"));
+        command.args(["generate", "curve.toml"]).current_dir(&dir).env("WINNABLE_ENGINE_LOG", "1");
+        let mut child =
+            command.stdout(Stdio::null()).stderr(fs::File::create(&log).unwrap()).spawn().unwrap();
+        while !fs::read_to_string(&log).unwrap().contains("last words of") {
+            assert!(child.try_wait().unwrap().is_none(), "{}", fs::read_to_string(&log).unwrap());
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert_eq!(processes(&mark), 2);
+        run(ROOT, &["sh", "-c", &format!("kill {signal} {}", child.id())], "").exits(0);
+        assert!(!child.wait().unwrap().success());
+        assert_all_gone(&mark);
+    }
+}
+
+#[test]
+fn a_level_of_every_kind_of_field_passes_through_csharp() {
+    let params = r#"params = { name = "é \"😀\" \\ \n/", floor = "thin_ice", letter = "x", mask = 9007199254740993, share = 0.25, is_dark = true, start = [1, -2], grid = [[1], []], tags = ["a"], doors = { 3 = { target = 4 } } }"#;
+    let dir = curve(&csharp("shapes"), "", params);
+    generate(&dir).exits(0);
+    let mut entry = levels(&dir.path().join("generated")).remove(0);
+    assert!(entry["level"].as_object_mut().unwrap().remove("spare").unwrap().is_u64());
+    assert_eq!(entry["level"], json!(toml::from_str::<toml::Table>(params).unwrap()["params"]));
+
+    for (level, words) in [
+        (r#"{"nmae": ""}"#, "unknown key `nmae`"),
+        (r#"{"spare": 1.5}"#, "`spare`: cannot read 1.5"),
+        (r#"{"mask": -1}"#, "`mask`: cannot read -1"),
+        (r#"{"floor": "wet"}"#, "`floor`: cannot read \"wet\""),
+    ] {
+        run(ROOT, &["winnable", "solve", "--engine", &quoted(&csharp("shapes")), "-"], level)
+            .exits(3)
+            .says(words);
+    }
+}
