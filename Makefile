@@ -3,8 +3,7 @@ CURVES ?= $(wildcard curves/*.toml)
 WINNABLE = $(CARGO) run --quiet --release --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
-
-.PHONY: catalogue verify test bench bench-adapters adapters release-check
+.PHONY: adapters bench-adapters
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
