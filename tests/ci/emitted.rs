@@ -12,7 +12,7 @@ use std::process::Command;
 use packs::{Pack, Packs};
 
 /// Runs a command in `dir`, and returns what it printed.
-fn run(dir: &Path, command: &str, more: &[String]) -> String {
+pub(crate) fn run(dir: &Path, command: &str, more: &[String]) -> String {
     let mut words = command.split(' ');
     let program = match words.next().unwrap() {
         "winnable" => PathBuf::from(env!("CARGO_BIN_EXE_winnable")),

@@ -55,6 +55,16 @@ impl Game for Sandpile {
         About::new("sandpile", "Tap grains onto a board until its avalanches leave the target.")
             .without_bots()
             .starter(include_str!("starter.toml"))
+            .template(
+                "daily_typescript",
+                "dailySandpile.ts",
+                include_str!("../../../templates/sandpile/typescript.tera"),
+            )
+            .template(
+                "daily_kotlin",
+                "DailySandpile.kt",
+                include_str!("../../../templates/sandpile/kotlin.tera"),
+            )
             .metric(
                 "topplings",
                 "how many times a cell topples in the solution; with none, subtraction solves it",

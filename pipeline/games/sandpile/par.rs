@@ -52,16 +52,15 @@ use super::board::{Board, Counts};
 /// A shortest set of taps.
 pub(super) struct Par {
     pub(super) taps: Counts,
-    pub(super) topplings: Counts,
 }
 
 impl Par {
     /// `None` if no taps lead from `start` to `target`.
     pub(super) fn find(board: &Board, start: &Counts, target: &Counts) -> Option<Self> {
         let mut room = board.counts(|cell| 3 - target[cell] + start[cell]);
-        let topplings = board.settle(&mut room);
+        board.settle(&mut room);
         let taps = board.counts(|cell| 3 - room[cell]);
-        (after(board, start, &taps) == *target).then_some(Self { taps, topplings })
+        (after(board, start, &taps) == *target).then_some(Self { taps })
     }
 
     pub(super) fn moves(&self) -> u32 {
