@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod bench;
 mod bots;
+mod calibrate;
 mod catalogue;
 mod cli;
 mod curve;

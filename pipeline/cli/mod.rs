@@ -5,6 +5,7 @@ mod print;
 
 mod analyze;
 mod audit;
+mod calibrate;
 mod conform;
 mod context;
 mod daily;
@@ -80,6 +81,8 @@ enum Command {
     Audit(audit::Args),
     /// Test your own game for flaws that would make verdicts false
     Conform(conform::Args),
+    /// Fit the metric `difficulty` to players' results
+    Calibrate(Box<calibrate::Args>),
     /// Pin shipped levels, so that they never change
     Lock(lock::Args),
     /// Replace one level and no other
@@ -139,6 +142,7 @@ fn run(context: &Context, command: Command) -> Exit {
         Command::Analyze(args) => analyze::run(context, &args),
         Command::Audit(args) => audit::run(context, &args),
         Command::Conform(args) => conform::run(context, &args),
+        Command::Calibrate(args) => calibrate::run(context, &args),
         Command::Lock(args) => lock::run(context, &args),
         Command::Veto(args) => veto::run(context, &args),
         Command::Daily(args) => daily::run(context, &args),

@@ -1,0 +1,300 @@
+//! Fitting the metric `difficulty` to players' results, and saying how far to trust it.
+//!
+//! Difficulty is a percentile: a level of difficulty 80 is expected to be harder than 80% of those
+//! that were played.
+
+mod fit;
+mod measure;
+mod numbers;
+pub(crate) mod plot;
+mod ranks;
+mod results;
+mod sheet;
+pub(crate) mod table;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub(crate) use numbers::Decimal;
+pub(crate) use results::{Columns, Known, Outcome};
+pub(crate) use validate::Score;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use self::fit::{Fit, Sample};
+use self::measure::{Menu, needs_bot};
+use self::results::{Numbered, Played, Results};
+use self::sheet::Sheet;
+use crate::curve::Terms;
+use crate::driver::AnyGame;
+use crate::driver::verdict::count;
+use crate::game::{Limits, Metrics};
+use crate::input::Problem;
+
+/// With fewer levels, a fold has too few to test anything on.
+const FEWEST_LEVELS: usize = 20;
+
+/// A level with this many plays counts half as much as one with very many.
+const FEW_PLAYS: f64 = 5.0;
+
+/// The difficulties that are put in the players' own terms.
+const MARKS: [f64; 5] = [10.0, 30.0, 50.0, 70.0, 90.0];
+
+/// What to fit, and how.
+pub(crate) struct Study<'a> {
+    pub(crate) game: &'a dyn AnyGame,
+    pub(crate) columns: Columns,
+    pub(crate) numbered: Numbered<'a>,
+    /// How a level that is written in the CSV is measured.
+    pub(crate) terms: Terms,
+    /// The time and memory for one level.
+    pub(crate) limits: Limits,
+    /// The metrics to choose from; if empty, the usual ones.
+    pub(crate) metrics: &'a [String],
+    pub(crate) most_terms: usize,
+    /// The bot's error rate, if it is not to be fitted.
+    pub(crate) error_rate: Option<f64>,
+    /// Told how many levels have been measured, and of how many.
+    pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
+}
+
+/// A model, fitted to every level, and how the same fitting did on levels that it had not seen.
+#[derive(Serialize)]
+pub(crate) struct Calibration {
+    pub(crate) game: String,
+    /// What the players' results are.
+    pub(crate) outcome: String,
+    pub(crate) model: Score,
+    pub(crate) best_metric: Score,
+    pub(crate) baseline: Score,
+    /// The model less the baseline.
+    pub(crate) gain: Score,
+    /// The model on a second file.
+    pub(crate) test: Option<Test>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) intercept: f64,
+    pub(crate) terms: Vec<Weight>,
+    /// Absent if no term depends on it.
+    pub(crate) error_rate: Option<f64>,
+    /// Difficulties, each with the players' result at that percentile.
+    pub(crate) scale: Vec<(f64, f64)>,
+    /// The worst miss first.
+    pub(crate) levels: Vec<Prediction>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Test {
+    pub(crate) levels: usize,
+    pub(crate) model: Score,
+    pub(crate) baseline: Score,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Weight {
+    pub(crate) metric: String,
+    pub(crate) meaning: String,
+    pub(crate) weight: f64,
+    pub(crate) log: bool,
+    /// A stand-in, only if some played level lacked the metric.
+    pub(crate) missing: Option<f64>,
+    /// What one standard deviation of the metric adds to the difficulty.
+    pub(crate) effect: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Prediction {
+    pub(crate) line: usize,
+    pub(crate) level: String,
+    pub(crate) result: f64,
+    pub(crate) plays: f64,
+    /// The percentile of its result.
+    pub(crate) actual: f64,
+    /// By fits that had not seen it.
+    pub(crate) predicted: f64,
+}
+
+impl Calibration {
+    /// Whether the model is known to order levels better than chance.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.model.low > 0.0 && !self.terms.is_empty()
+    }
+}
+
+/// Fits a model to the results in one CSV, and scores it on those in `test` too.
+pub(crate) fn calibrate(study: &Study, results: &Path, test: Option<&Path>) -> Result<Calibration, Problem> {
+    let menu = Menu::new(study.game.about(), study.metrics, study.error_rate)?;
+    let read = |path| Sheet::read(path, &Results::wanted(&study.columns));
+    let (sheet, test) = (read(results)?, test.map(read).transpose()?);
+    let mut warnings = Vec::new();
+    let data = Data::gather(study, &menu, &sheet, &[], &mut warnings)?;
+    let test =
+        test.map(|sheet| Data::gather(study, &menu, &sheet, &data.played, &mut warnings)).transpose()?;
+
+    let names: Vec<_> = menu.metrics.iter().map(|metric| metric.name.as_str()).collect();
+    let fit = Fit::choose(&data.samples.iter().collect::<Vec<_>>(), &names, study.most_terms);
+    let held_out = validate::held_out(&data.samples, &names, study.most_terms);
+    let truth = data.truth();
+    let in_model = |name: &str| fit.model.terms.iter().any(|term| term.metric == name);
+    let uses_bot = menu.metrics.iter().any(|metric| needs_bot(metric) && in_model(&metric.name));
+    let outcome = &study.columns.outcome;
+    let mut calibration = Calibration {
+        game: study.game.about().name.clone(),
+        outcome: outcome.name().to_owned(),
+        model: Score::of(&held_out, None, &truth),
+        best_metric: Score::of(&validate::held_out(&data.samples, &names, 1), None, &truth),
+        baseline: Score::of(&[data.lengths()], None, &truth),
+        gain: Score::of(&held_out, Some(&data.lengths()), &truth),
+        test: test.map(|test| test.score(&fit)),
+        warnings,
+        intercept: significant(fit.model.intercept, 6),
+        terms: data.weights(&fit, &menu),
+        error_rate: uses_bot.then(|| menu.error_rates[fit.rate]),
+        scale: MARKS
+            .map(|mark| (mark, significant(outcome.hardness(ranks::quantile(&truth, mark)), 3)))
+            .to_vec(),
+        levels: data.predictions(&held_out),
+    };
+    calibration.warnings.extend(doubts(&calibration, outcome));
+    Ok(calibration)
+}
+
+/// The levels of one CSV that could be measured.
+struct Data {
+    played: Vec<Played>,
+    samples: Vec<Sample>,
+}
+
+impl Data {
+    /// Leaves out the levels that are `seen` already.
+    fn gather(
+        study: &Study,
+        menu: &Menu,
+        sheet: &Sheet,
+        seen: &[Played],
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Problem> {
+        let Results { played, skipped } = Results::of(sheet, study)?;
+        let mut left_out = |mut lines: Vec<usize>, noun: &str, why: &str| {
+            lines.sort_unstable();
+            if let Some(first) = lines.first() {
+                warnings.push(format!(
+                    "{}: left out {} {why}, from line {first}",
+                    sheet.name,
+                    count(lines.len(), noun)
+                ));
+            }
+        };
+        left_out(skipped, "row", "with no level or no result");
+        let seen: std::collections::HashSet<_> = seen.iter().map(|level| &level.key).collect();
+        let (fitted, played): (Vec<_>, Vec<_>) =
+            played.into_iter().partition(|level| seen.contains(&level.key));
+        left_out(fitted.iter().map(|level| level.line).collect(), "level", "that the model was fitted to");
+
+        let (mut data, mut unwon) = (Self { played: Vec::new(), samples: Vec::new() }, Vec::new());
+        let measured = menu.measure(study, &sheet.name, &played)?;
+        for (level, metrics) in played.into_iter().zip(measured) {
+            let Some(metrics) = metrics else {
+                unwon.push(level.line);
+                continue;
+            };
+            let hardness = study.columns.outcome.hardness(level.result);
+            data.samples.push(Sample { metrics, hardness, weight: level.plays / (level.plays + FEW_PLAYS) });
+            data.played.push(level);
+        }
+        left_out(unwon, "level", "on which no win was found");
+
+        let why = if data.samples.len() < FEWEST_LEVELS {
+            format!("it has results for {}, and it takes {FEWEST_LEVELS}", count(data.samples.len(), "level"))
+        } else if data.samples.iter().all(|sample| sample.hardness == data.samples[0].hardness) {
+            "every level has the same result".to_owned()
+        } else {
+            return Ok(data);
+        };
+        let problem = Problem::failure(format!("{}: too little data: {why}", sheet.name));
+        Err(warnings.iter().fold(problem, Problem::and))
+    }
+
+    fn truth(&self) -> Vec<f64> {
+        self.samples.iter().map(|sample| sample.hardness).collect()
+    }
+
+    /// The baseline: a longer solution is a harder level.
+    fn lengths(&self) -> Vec<f64> {
+        self.samples.iter().map(|sample| sample.metrics[0].get("moves").unwrap_or(0.0)).collect()
+    }
+
+    fn score(&self, fit: &Fit) -> Test {
+        let predicted = self.samples.iter().map(|sample| fit.predict(sample)).collect();
+        let score = |values| Score::of(&[values], None, &self.truth());
+        Test { levels: self.samples.len(), model: score(predicted), baseline: score(self.lengths()) }
+    }
+
+    fn weights(&self, fit: &Fit, menu: &Menu) -> Vec<Weight> {
+        let weight = |(term, &effect): (&crate::curve::Term, &f64)| {
+            let is_lacked =
+                self.samples.iter().any(|sample| sample.metrics[fit.rate].get(&term.metric).is_none());
+            let metric = menu.metrics.iter().find(|metric| metric.name == term.metric);
+            Weight {
+                metric: term.metric.clone(),
+                meaning: metric.map(|metric| metric.meaning.clone()).unwrap_or_default(),
+                weight: significant(term.weight, 5),
+                log: term.log,
+                missing: term.missing.filter(|_| is_lacked).map(|value| significant(value, 5)),
+                effect: Metrics::round(effect),
+            }
+        };
+        let mut weights: Vec<_> = fit.model.terms.iter().zip(&fit.effects).map(weight).collect();
+        weights.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+        weights
+    }
+
+    fn predictions(&self, held_out: &[Vec<f64>]) -> Vec<Prediction> {
+        let predict = |(at, (level, actual)): (usize, (&Played, f64))| Prediction {
+            line: level.line,
+            level: level.cell.clone(),
+            result: level.result,
+            plays: level.plays,
+            actual: Metrics::round(actual),
+            predicted: Metrics::round(
+                held_out.iter().map(|deal| deal[at]).sum::<f64>() / held_out.len() as f64,
+            ),
+        };
+        let mut all: Vec<_> =
+            self.played.iter().zip(ranks::percentiles(&self.truth())).enumerate().map(predict).collect();
+        let miss = |level: &Prediction| (level.predicted - level.actual).abs();
+        all.sort_by(|a, b| miss(b).total_cmp(&miss(a)));
+        all
+    }
+}
+
+/// Reasons not to trust a model.
+fn doubts(calibration: &Calibration, outcome: &Outcome) -> Vec<String> {
+    let Calibration { model, gain, levels, .. } = calibration;
+    let mut doubts = Vec::new();
+    if !calibration.is_sound() {
+        doubts.push(
+            "too little data, or no metric that matters: the model is not shown to beat chance".to_owned(),
+        );
+    } else if gain.high < 0.0 {
+        doubts.push("the length of the solution orders these levels better than the model does".to_owned());
+    } else if gain.low <= 0.0 {
+        doubts.push("too little data to tell the model from the length of the solution".to_owned());
+    } else if model.high - model.low > 0.3 {
+        doubts.push("too little data to say how good the model is: its interval is wide".to_owned());
+    }
+    let attempts = ranks::quantile(&levels.iter().map(|level| level.plays).collect::<Vec<_>>(), 50.0);
+    if matches!(outcome, Outcome::Wins { .. }) && attempts < 10.0 {
+        doubts.push(format!(
+            "too little data for each level: with {} on the median one, wins are mostly luck",
+            count(attempts as u64, "attempt")
+        ));
+    }
+    doubts
+}
+
+/// Rounded to this many significant digits.
+pub(crate) fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}

@@ -1,0 +1,241 @@
+//! Players' results, summed for each level.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Study;
+use super::numbers::{self, Decimal, Unit, is_blank};
+use super::sheet::{Row, Sheet, Wanted};
+use crate::catalogue::Catalogue;
+use crate::curve::{Budget, Curve, Terms};
+use crate::driver::verdict::grouped;
+use crate::driver::{AnyGame, budget_of};
+use crate::game::Source;
+use crate::input::{self, Problem, levels};
+use crate::steps::{generate::identity, stopped};
+
+/// The most different levels in one file.
+const MOST_LEVELS: usize = 20_000;
+
+/// Which columns hold what.
+pub(crate) struct Columns {
+    pub(crate) level: String,
+    pub(crate) outcome: Outcome,
+    pub(crate) decimal: Option<Decimal>,
+}
+
+/// What was recorded of the players, and under which headers.
+pub(crate) enum Outcome {
+    /// Without `attempts`, each row is one.
+    Wins {
+        wins: String,
+        attempts: Option<String>,
+    },
+    WinRate(String),
+    Time(String),
+    /// Any number that is greater for a harder level.
+    Rating(String),
+}
+
+impl Outcome {
+    fn columns(&self) -> Vec<(Wanted<'_>, Unit)> {
+        match self {
+            Self::Wins { wins, attempts } => {
+                let attempts = attempts.as_deref().map(|attempts| ((attempts, "--attempts"), Unit::Count));
+                [((wins.as_str(), "--wins"), Unit::Count)].into_iter().chain(attempts).collect()
+            }
+            Self::WinRate(name) => vec![((name, "--win-rate"), Unit::Share)],
+            Self::Time(name) => vec![((name, "--time"), Unit::Time)],
+            Self::Rating(name) => vec![((name, "--rating"), Unit::Number)],
+        }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Wins { .. } => "wins per attempt",
+            Self::WinRate(name) | Self::Time(name) | Self::Rating(name) => name,
+        }
+    }
+
+    /// A result as a number that grows with difficulty, and back.
+    pub(super) fn hardness(&self, result: f64) -> f64 {
+        if matches!(self, Self::Wins { .. } | Self::WinRate(_)) { -result } else { result }
+    }
+}
+
+/// A level, and how it is measured.
+#[derive(Clone)]
+pub(crate) struct Known {
+    pub(super) level: Value,
+    pub(super) terms: Terms,
+}
+
+impl Known {
+    /// The levels of a catalogue, each under its stage's terms and with the budget that it shipped with.
+    pub(crate) fn of_catalogue(catalogue: Catalogue, curve: Option<&Curve>, usual: Terms) -> Vec<Self> {
+        let known = |entry: crate::catalogue::Entry| {
+            let terms = curve.and_then(|curve| curve.stage(&entry.stage)).map_or(usual, |stage| stage.terms);
+            let budget = entry.budget().map_or(Budget::None, Budget::Fixed);
+            Self { level: entry.level, terms: Terms { budget, ..terms } }
+        };
+        catalogue.levels.into_iter().map(known).collect()
+    }
+
+    /// The levels of a catalogue or of any level file.
+    pub(crate) fn read(
+        game: &dyn AnyGame,
+        path: &Path,
+        curve: Option<&Curve>,
+        terms: Terms,
+    ) -> Result<Vec<Self>, Problem> {
+        let source = input::read(path, levels::MOST_MB)?;
+        let records = levels::parse(game, &input::name_of(path), &source, false)?;
+        Ok(match source.text().and_then(|text| serde_json::from_str(text).ok()) {
+            Some(catalogue) => Self::of_catalogue(catalogue, curve, terms),
+            None => records.into_iter().map(|record| Self { level: record.level, terms }).collect(),
+        })
+    }
+}
+
+/// Gives the levels that a CSV's numbers stand for. It is called only if the CSV has numbers.
+pub(crate) type Numbered<'a> = &'a (dyn Fn() -> Result<Vec<Known>, Problem> + Sync);
+
+pub(super) struct Played {
+    pub(super) known: Known,
+    /// What it shares with its twins, and with no other level.
+    pub(super) key: String,
+    /// Its first row, and that row's cell for it.
+    pub(super) line: usize,
+    pub(super) cell: String,
+    /// Wins per attempt, the geometric mean of times, or the mean of anything else.
+    pub(super) result: f64,
+    /// Its attempts, or else its rows.
+    pub(super) plays: f64,
+}
+
+pub(super) struct Results {
+    /// In an order that does not depend on the rows'.
+    pub(super) played: Vec<Played>,
+    /// The lines of rows that lack a level or a result.
+    pub(super) skipped: Vec<usize>,
+}
+
+impl Results {
+    pub(super) fn wanted(columns: &Columns) -> Vec<Wanted<'_>> {
+        let results = columns.outcome.columns().into_iter().map(|(wanted, _)| wanted);
+        [(columns.level.as_str(), "--level")].into_iter().chain(results).collect()
+    }
+
+    pub(super) fn of(sheet: &Sheet, study: &Study) -> Result<Self, Problem> {
+        let outcome = &study.columns.outcome;
+        let is_total = |cell: &str| {
+            ["total", "grand total", "sum"].contains(&cell.to_lowercase().trim_end_matches([':', 's']))
+        };
+        let (rows, skipped): (Vec<_>, Vec<_>) = sheet
+            .rows
+            .iter()
+            .partition(|row| !is_total(&row.cells[0]) && !row.cells.iter().any(|cell| is_blank(cell)));
+        let mut skipped: Vec<_> = skipped.iter().map(|row| row.line).collect();
+        let units: Vec<_> = outcome.columns().into_iter().map(|(_, unit)| unit).collect();
+        let values = numbers::read(sheet, &rows, &units, study.columns.decimal)?;
+
+        let mut finder = Finder { sheet, study, numbered: None };
+        let (mut keys, mut played) = (HashMap::new(), BTreeMap::new());
+        for (row, values) in rows.into_iter().zip(values) {
+            let (sum, plays) = match (outcome, &values[..]) {
+                (Outcome::Wins { .. }, &[wins, attempts]) if wins > attempts => {
+                    return Err(sheet.problem(row, 1, &format!("is more than the attempts, {attempts}")));
+                }
+                (Outcome::Wins { .. }, &[wins]) if wins > 1.0 => {
+                    return Err(sheet.problem(
+                        row,
+                        1,
+                        "is more than one win; name the attempts with --attempts",
+                    ));
+                }
+                (_, &[wins, attempts]) => (wins, attempts),
+                (Outcome::Time(_), _) => (values[0].ln(), 1.0),
+                _ => (values[0], 1.0),
+            };
+            if plays == 0.0 {
+                skipped.push(row.line);
+                continue;
+            }
+            let cell = &row.cells[0];
+            if !keys.contains_key(cell) {
+                if played.len() > MOST_LEVELS {
+                    let most = grouped(MOST_LEVELS as u64);
+                    return Err(Problem::input(format!(
+                        "{}: it has over the limit of {most} levels",
+                        sheet.name
+                    )));
+                }
+                let known = finder.level(row)?;
+                // Twins are one level, or one of them would be tested on a fit that had seen the other.
+                let place = format!("{}:{}", sheet.name, row.line);
+                let twin =
+                    identity(study.game, &known.level).map_err(|fault| stopped(&place, fault.into()))?;
+                let key = format!("{twin} {:?} {:?}", budget_of(&known.level), known.terms.budget);
+                let first = Played {
+                    known,
+                    key: key.clone(),
+                    line: row.line,
+                    cell: cell.clone(),
+                    result: 0.0,
+                    plays: 0.0,
+                };
+                played.entry(key.clone()).or_insert(first);
+                keys.insert(cell, key);
+            }
+            let level = played.get_mut(&keys[cell]).expect("each key has a level");
+            level.result += sum;
+            level.plays += plays;
+        }
+        let finish = |level: Played| {
+            let mean = level.result / level.plays;
+            let result = if matches!(outcome, Outcome::Time(_)) { mean.exp() } else { mean };
+            // Equal results must tie, whatever order they were summed in.
+            Played { result: super::significant(result, 10), ..level }
+        };
+        skipped.sort_unstable();
+        Ok(Self { played: played.into_values().map(finish).collect(), skipped })
+    }
+}
+
+/// Turns a cell into its level.
+struct Finder<'a> {
+    sheet: &'a Sheet,
+    study: &'a Study<'a>,
+    numbered: Option<Vec<Known>>,
+}
+
+impl Finder<'_> {
+    fn level(&mut self, row: &Row) -> Result<Known, Problem> {
+        let (sheet, cell) = (self.sheet, &row.cells[0]);
+        // A long run of digits is a board.
+        if let Some(number) = cell.trim_end_matches(".0").parse::<usize>().ok().filter(|_| cell.len() <= 8) {
+            let all = match &mut self.numbered {
+                Some(all) => all,
+                none => none.insert((self.study.numbered)().map_err(|problem| {
+                    problem.and(format!("{}:{} names a level by its number, {number}", sheet.name, row.line))
+                })?),
+            };
+            let none = || sheet.problem(row, 0, &format!("is no level; they run from 1 to {}", all.len()));
+            return number.checked_sub(1).and_then(|at| all.get(at)).cloned().ok_or_else(none);
+        }
+        let name = format!("the `{}` cell", sheet.headers[0]);
+        let records =
+            levels::parse(self.study.game, &name, &Source::new(cell.as_str()), false).map_err(|problem| {
+                sheet
+                    .problem(row, 0, "is not a level or a level's number")
+                    .and(&problem)
+                    .of_kind(problem.kind)
+            })?;
+        match <[_; 1]>::try_from(records) {
+            Ok([record]) => Ok(Known { level: record.level, terms: self.study.terms }),
+            Err(records) => Err(sheet.problem(row, 0, &format!("holds {} levels", records.len()))),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A fitted model as a curve's TOML.
+
+use std::path::Path;
+
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
+
+use super::Calibration;
+use crate::catalogue::write::write;
+use crate::curve::{Curve, Model};
+use crate::driver::native::spelling;
+use crate::input::{Document, Problem};
+
+/// Opens the comment above a table that was written here, so that the next fit can replace it.
+const STAMP: &str = "# Fitted by `winnable calibrate`";
+
+/// What to put in a curve.
+pub(crate) fn text(calibration: &Calibration) -> String {
+    edited("", calibration).expect("an empty file is TOML").trim_start().to_owned()
+}
+
+/// Puts the model in a curve's file, and leaves the rest of it as it is. Returns the stages whose
+/// own bot does not have the fitted error rate.
+pub(crate) fn write_into(curve: &Curve, calibration: &Calibration) -> Result<Vec<String>, Problem> {
+    // Measuring takes a while, and the file may have been saved meanwhile.
+    let (path, name): (&Path, _) = (&curve.path, curve.document.name.clone());
+    let source = crate::input::read(path, 4)?;
+    let text = edited(source.text().unwrap_or(&curve.document.text), calibration)
+        .map_err(|error| Problem::input(format!("{name}: {error}")))?;
+    let written = Curve::parse(path, Document { name, text: text.clone() }, &|_| Ok(curve.game.clone()))?;
+    let has_crlf = source.bytes().contains(&b'\r');
+    write(
+        &path.canonicalize().unwrap_or(path.to_owned()),
+        if has_crlf { text.replace('\n', "\r\n") } else { text },
+    )?;
+    let differs = |rate| calibration.error_rate.is_some_and(|fitted| fitted != rate);
+    Ok(written
+        .stages
+        .into_iter()
+        .filter(|stage| differs(stage.terms.bot.error_rate))
+        .map(|stage| stage.name)
+        .collect())
+}
+
+pub(super) fn edited(curve: &str, calibration: &Calibration) -> Result<String, toml_edit::TomlError> {
+    let mut document: DocumentMut = curve.parse()?;
+    if let Some(rate) = calibration.error_rate {
+        let defaults = under(document.as_table_mut(), "defaults", Item::Table(Table::new()));
+        if let Some(bot) =
+            defaults.as_table_like_mut().map(|all| under(all, "bot", value(InlineTable::new())))
+        {
+            bot.as_table_like_mut().into_iter().for_each(|bot| set(bot, "error_rate", Some(rate.into())));
+        }
+    }
+    let item = under(document.as_table_mut(), Model::METRIC, Item::Table(Table::new()));
+    if let Some(table) = item.as_table_like_mut() {
+        let inline = |number: &dyn Fn(&super::Weight) -> Option<f64>| {
+            let pairs =
+                calibration.terms.iter().filter_map(|term| Some((term.metric.as_str(), number(term)?)));
+            Some(InlineTable::from_iter(pairs)).filter(|table| !table.is_empty()).map(Value::from)
+        };
+        set(table, "intercept", Some(calibration.intercept.into()));
+        set(table, "linear", inline(&|term| (!term.log).then_some(term.weight)));
+        set(table, "log", inline(&|term| term.log.then_some(term.weight)));
+        set(table, "missing", inline(&|term| term.missing));
+    }
+    if let Some(table) = item.as_table_mut() {
+        let above = table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or("\n");
+        let own: String = above.split_inclusive('\n').filter(|line| !line.starts_with(STAMP)).collect();
+        let (levels, score) = (calibration.levels.len(), calibration.model.spearman);
+        table
+            .decor_mut()
+            .set_prefix(format!("{own}{STAMP} to {levels} levels; cross-validated Spearman {score:.2}.\n"));
+    }
+    Ok(document.to_string())
+}
+
+/// A key as the curve spells it.
+fn spelt(table: &dyn TableLike, key: &str) -> String {
+    table.iter().map(|(own, _)| own).find(|own| spelling(own) == key).unwrap_or(key).to_owned()
+}
+
+fn under<'a>(table: &'a mut dyn TableLike, key: &str, empty: Item) -> &'a mut Item {
+    let key = spelt(table, key);
+    table.entry(&key).or_insert(empty)
+}
+
+/// Sets or removes a key. A comment beside it stays.
+fn set(table: &mut dyn TableLike, key: &str, new: Option<Value>) {
+    let key = spelt(table, key);
+    match (table.get_mut(&key), new) {
+        (Some(Item::Value(old)), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (_, new) => {
+            table.remove(&key);
+            new.into_iter().for_each(|new| drop(table.insert(&key, value(new))));
+        }
+    }
+}
