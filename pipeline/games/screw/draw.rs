@@ -34,11 +34,14 @@ pub(super) fn text(rules: &ScrewRules, state: &State) -> String {
 
     let mut plates = vec![Vec::new(); rules.level.plates.len()];
     for (screw, (plate, _, pin)) in (0..).zip(rules.level.screws()) {
-        let above = pin.under.iter().filter(|&&above| rules.stands(state, above));
-        plates[plate].push(match above.map(usize::to_string).collect::<Vec<_>>().join(",") {
+        let above: Vec<_> = pin.under.iter().filter(|&&above| rules.stands(state, above)).collect();
+        // A deep screw can lie under a dozen plates, which would not fit a terminal.
+        plates[plate].push(match above[..] {
             _ if !state.left.contains(screw) => " · ".to_owned(),
-            above if above.is_empty() => format!("({})", pin.color),
-            above => format!(" {}▾{above}", pin.color),
+            [] => format!("({})", pin.color),
+            [one] => format!(" {}▾{one}", pin.color),
+            [one, two] => format!(" {}▾{one},{two}", pin.color),
+            [one, ..] => format!(" {}▾{one}+{}", pin.color, above.len() - 1),
         });
     }
     let pitch = plates.iter().flatten().map(|screw| screw.chars().count()).max().unwrap_or(0);
