@@ -3,7 +3,7 @@ CURVES ?= $(wildcard curves/*.toml)
 WINNABLE = $(CARGO) run --quiet --release --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
-.PHONY: adapters bench-adapters
+.PHONY: adapters bench-adapters bench-korf
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
@@ -43,3 +43,8 @@ adapters:
 bench-adapters:
 	$(CARGO) build --release --locked
 	python3 benches/adapters/run.py target/release/winnable
+
+# Solves Korf's 100 fifteen-puzzles optimally, and prints the time. KORF=FILE names the boards.
+bench-korf:
+	$(CARGO) test --release --locked --test ci --no-run
+	bash -c 'time $(CARGO) test --quiet --release --locked --test ci korf -- --ignored --nocapture'
