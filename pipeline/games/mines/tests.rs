@@ -5,6 +5,8 @@ use super::generate::First;
 use super::layouts::Layouts;
 use super::sweeper::{Grade, Sweeper};
 use super::*;
+use crate::driver::native::Native;
+use crate::driver::{AnyGame, Question};
 use crate::game::{Limit, Limits, Logic, Meter, Outcome};
 use crate::search::deduce::climb;
 
@@ -78,10 +80,11 @@ fn brute_safe(view: &View, cells: &[Cell], mines: Option<usize>) -> Vec<Cell> {
 
 #[test]
 fn the_known_cases_match() {
+    let game = Native::deduced(Mines);
     for line in include_str!("../../../tests/cases/mines.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
-        let board = Level::deserialize(&case["level"]).unwrap().board().unwrap();
-        assert_eq!(ladder_grade(&board).is_some(), case["expect"]["guess_free"], "{line}");
+        let verdict = game.open(&case["level"]).unwrap().solve(&Question::new(Limits::default(), None));
+        assert_eq!(verdict.unwrap().guess_free, case["expect"]["guess_free"].as_bool(), "{line}");
     }
 }
 
