@@ -1,6 +1,8 @@
 //! The two halves of a game: the [`Field`], which is the truth, and the [`View`], which is what a
 //! player sees. All reasoning takes a view and nothing else, so it cannot peek.
 
+use std::fmt::Write;
+
 /// The most cells along a side.
 pub(super) const MAX_SIDE: usize = 128;
 
@@ -47,7 +49,10 @@ impl Size {
 
     pub(super) fn name(self, cell: Cell) -> String {
         let [row, column] = self.place(cell);
-        format!("{row},{column}")
+        // Room for a flag's `F` too, since growing a text costs more than writing it.
+        let mut name = String::with_capacity(8);
+        write!(name, "{row},{column}").expect("a string takes any text");
+        name
     }
 
     /// The cells of one row.
@@ -160,12 +165,13 @@ impl Spot {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct View {
     pub(super) size: Size,
-    pub(super) spots: Vec<Spot>,
     /// The mine counter: mines less flags.
     pub(super) mines_left: isize,
     /// Safe cells that are still to be opened.
     pub(super) safe_left: usize,
     pub(super) blown_up: bool,
+    /// Last, so that the counts tell most views apart before these are compared.
+    pub(super) spots: Vec<Spot>,
 }
 
 impl View {

@@ -56,9 +56,10 @@ pub(super) struct Clues {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Grid {
     size: Size,
-    pub(super) lines: Vec<Marks>,
     pub(super) filled: usize,
     pub(super) undecided: usize,
+    /// Last, so that the counts tell most grids apart before these are compared.
+    pub(super) lines: Vec<Marks>,
 }
 
 /// The rows, and the columns, that have new marks to reason from.

@@ -1,6 +1,6 @@
 //! The ways in which a player reads one line, from a glance to trying every arrangement.
 
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 
 use super::grid::Grid;
 use super::line::{Cells, Marks, each, first, settle};
@@ -14,13 +14,14 @@ const WHOLE_RUN: usize = 2;
 const REACH: usize = 3;
 const ARRANGEMENTS: usize = 4;
 
-/// What each technique adds to a line with these marks.
-#[derive(Clone, Copy)]
-pub(super) struct Reading {
-    known: Marks,
-    found: [Marks; 5],
-    /// How many cells each technique decides.
-    gains: [u8; 5],
+/// What each technique adds to each line.
+#[derive(Default)]
+pub(super) struct Readings {
+    /// The marks that the lines had when they were read.
+    known: Vec<Marks>,
+    found: Vec<[Marks; 5]>,
+    /// For each technique, how many cells it decides in each line.
+    gains: [Vec<u8>; 5],
 }
 
 /// What sliding one run between its first and its last possible start shows.
@@ -43,44 +44,52 @@ impl Slide {
     }
 }
 
-impl Reading {
-    /// A line whose clue does not fit gives nothing.
-    fn of(runs: &[u32], length: usize, known: Marks) -> Self {
-        let (mut overlap, mut ends, mut reach) = (0, 0, 0);
-        let settled = settle(runs, length, known, |index, starts| {
-            let slide = Slide::of(runs[index], starts, known);
-            overlap |= slide.overlap;
-            ends |= slide.ends;
-            reach |= slide.reach;
-        });
-        let mut found = [Marks::default(); 5];
-        if let Some(settled) = settled {
-            if known.filled.count_ones() == runs.iter().sum::<u32>() {
-                found[FINISHED] = settled;
-            }
-            found[OVERLAP].filled = overlap;
-            found[WHOLE_RUN].crossed = ends & first(length);
-            found[REACH].crossed = !reach & first(length);
-            found[ARRANGEMENTS] = settled;
-        }
-        let found = found.map(|marks| marks.beyond(known));
-        Self { known, found, gains: found.map(|marks| marks.decided().count_ones() as u8) }
+/// What each technique adds to a line with these marks. One whose clue does not fit gives nothing.
+fn read(runs: &[u32], length: usize, known: Marks) -> [Marks; 5] {
+    let mut found = [Marks::default(); 5];
+    if known.decided() == first(length) {
+        return found;
     }
+    let (mut overlap, mut ends, mut reach) = (0, 0, 0);
+    let settled = settle(runs, length, known, |index, starts| {
+        let slide = Slide::of(runs[index], starts, known);
+        overlap |= slide.overlap;
+        ends |= slide.ends;
+        reach |= slide.reach;
+    });
+    if let Some(settled) = settled {
+        if known.filled.count_ones() == runs.iter().sum::<u32>() {
+            found[FINISHED] = settled;
+        }
+        found[OVERLAP].filled = overlap;
+        found[WHOLE_RUN].crossed = ends & first(length);
+        found[REACH].crossed = !reach & first(length);
+        found[ARRANGEMENTS] = settled;
+    }
+    found.map(|marks| marks.beyond(known))
 }
 
 impl Puzzle {
-    /// Shows `visit` each line in which a technique finds something.
-    fn scan(&self, technique: usize, grid: &Grid, mut visit: impl FnMut(usize, &Reading)) {
+    /// The readings of a grid. Only the lines that differ from the last grid's are read again.
+    fn readings(&self, grid: &Grid) -> MutexGuard<'_, Readings> {
         let mut readings = self.readings.lock().unwrap_or_else(PoisonError::into_inner);
-        for (line, (last, &known)) in readings.iter_mut().zip(&grid.lines).enumerate() {
-            let reading = match last {
-                Some(reading) if reading.known == known => reading,
-                _ => last.insert(Reading::of(&self.clues.lines[line], self.clues.size.length(line), known)),
-            };
-            if reading.gains[technique] > 0 {
-                visit(line, reading);
+        let Readings { known, found, gains } = &mut *readings;
+        if known.is_empty() {
+            // No line is both filled and crossed, so every one differs from this.
+            *known = vec![Marks { filled: 1, crossed: 1 }; grid.lines.len()];
+            *found = vec![Default::default(); grid.lines.len()];
+            gains.fill(vec![0; grid.lines.len()]);
+        }
+        for (line, (known, marks)) in known.iter_mut().zip(&grid.lines).enumerate() {
+            if known != marks {
+                *known = *marks;
+                found[line] = read(&self.clues.lines[line], self.clues.size.length(line), *marks);
+                for (gains, new) in gains.iter_mut().zip(&found[line]) {
+                    gains[line] = new.decided().count_ones() as u8;
+                }
             }
         }
+        readings
     }
 
     fn explain(&self, technique: usize, line: usize, known: Marks, found: Marks) -> String {
@@ -130,13 +139,11 @@ impl Logic for Puzzle {
 
     /// Takes the line that gives most, as a player would.
     fn deduce(&self, technique: usize, grid: &Grid) -> Option<Deduction<Mark>> {
-        let (mut most, mut best) = (0, None);
-        self.scan(technique, grid, |line, reading| {
-            if reading.gains[technique] > most {
-                (most, best) = (reading.gains[technique], Some((line, reading.found[technique])));
-            }
-        });
-        let (line, found) = best?;
+        let readings = self.readings(grid);
+        let gains = &readings.gains[technique];
+        let most = gains.iter().fold(0, |most, &gain| gain.max(most));
+        let line = gains.iter().position(|&gain| gain == most).filter(|_| most > 0)?;
+        let found = readings.found[line][technique];
         let size = self.clues.size;
         let marks =
             |cells, filled| each(cells).map(move |place| Mark { cell: size.cell(line, place), filled });
@@ -146,9 +153,7 @@ impl Logic for Puzzle {
     }
 
     fn open(&self, technique: usize, grid: &Grid) -> Option<u32> {
-        let mut lines = 0;
-        self.scan(technique, grid, |_, _| lines += 1);
-        Some(lines)
+        Some(self.readings(grid).gains[technique].iter().filter(|&&gain| gain > 0).count() as u32)
     }
 
     fn advice(&self, stuck: &Grid) -> Option<String> {

@@ -1,10 +1,11 @@
 //! Playing a nonogram: fill cells until every line reads as its clue. Crosses are only notes.
 
+use std::fmt::Write;
 use std::sync::Mutex;
 
 use super::draw;
 use super::grid::{Cell, Clues, Drawing, Grid};
-use super::ladder::Reading;
+use super::ladder::Readings;
 use super::line::runs_of;
 use super::search::{Found, two_solutions};
 use crate::game::{Answer, Meter, Picture, Rules};
@@ -18,7 +19,7 @@ pub(crate) struct Puzzle {
     pub(super) total: u64,
     /// What the ladder last made of each line. A step changes few lines, and every step asks
     /// about them all.
-    pub(super) readings: Mutex<Vec<Option<Reading>>>,
+    pub(super) readings: Mutex<Readings>,
 }
 
 /// Fills or crosses an undecided cell.
@@ -44,7 +45,7 @@ pub(super) fn list(cells: &[Cell], most: usize) -> String {
 impl Puzzle {
     pub(super) fn new(clues: Clues, goal: Option<Drawing>) -> Self {
         let total = total(&clues.lines[..clues.size.height]);
-        Self { readings: Mutex::new(vec![None; clues.size.lines()]), clues, goal, total }
+        Self { readings: Mutex::default(), clues, goal, total }
     }
 
     /// What is wrong with the clues at a glance, if anything.
@@ -110,7 +111,10 @@ impl Rules for Puzzle {
     }
 
     fn text(&self, _: &Grid, Mark { cell: (row, column), filled }: Mark) -> String {
-        format!("{row},{column}{}", if filled { "" } else { "x" })
+        // `format!` would grow the text twice, which costs more than writing it.
+        let mut text = String::with_capacity(8);
+        write!(text, "{row},{column}").expect("a string takes any text");
+        text + if filled { "" } else { "x" }
     }
 
     fn parse(&self, grid: &Grid, text: &str) -> Option<Mark> {
