@@ -13,6 +13,7 @@ mod emit;
 pub mod game;
 mod games;
 mod input;
+mod report;
 mod search;
 mod steps;
 

@@ -20,10 +20,13 @@ mod mcp;
 mod merge;
 mod progress;
 mod replay;
+mod report;
 mod scaffold;
 mod show;
 mod solve;
 mod story;
+#[cfg(feature = "studio")]
+mod studio;
 mod table;
 mod tune;
 mod verify;
@@ -69,6 +72,11 @@ enum Command {
     Verify(verify::Args),
     /// Draw a catalogue's level, with its solution
     Show(show::Args),
+    /// Write one HTML file that shows a curve's difficulty, its rejections and every level
+    Report(report::Args),
+    /// Serve the report live: it follows edits to the curve, and levels can be played
+    #[cfg(feature = "studio")]
+    Studio(studio::Args),
     /// Solve the levels of a file, or prove that no player can get stuck in them
     Solve(solve::Args),
     /// Play moves in a level, step by step
@@ -136,6 +144,9 @@ fn run(context: &Context, command: Command) -> Exit {
         Command::Generate(args) => generate::run(context, &args),
         Command::Verify(args) => verify::run(context, &args),
         Command::Show(args) => show::run(context, &args),
+        Command::Report(args) => report::run(context, &args),
+        #[cfg(feature = "studio")]
+        Command::Studio(args) => studio::run(context, &args),
         Command::Solve(args) => solve::run(context, &args),
         Command::Replay(args) => replay::run(context, &args),
         Command::Graph(args) => graph::run(context, &args),

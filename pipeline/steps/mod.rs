@@ -12,6 +12,7 @@ pub(crate) mod candidate;
 pub(crate) mod daily;
 pub(crate) mod filter;
 pub(crate) mod generate;
+pub(crate) mod glimpse;
 mod hand_made;
 mod keep;
 pub(crate) mod pins;

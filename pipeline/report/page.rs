@@ -1,0 +1,66 @@
+//! The page: its markup, styles and scripts in one file, with no build step.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+const MARKUP: &str = include_str!("web/page.html");
+
+const STYLES: [&str; 2] = [include_str!("web/page.css"), include_str!("web/views.css")];
+
+/// The modules that both pages have, each after those that it imports.
+const VIEWS: [&str; 10] = [
+    include_str!("web/dom.js"),
+    include_str!("web/words.js"),
+    include_str!("web/picture.js"),
+    include_str!("web/data.js"),
+    include_str!("web/chart.js"),
+    include_str!("web/histogram.js"),
+    include_str!("web/stages.js"),
+    include_str!("web/gallery.js"),
+    include_str!("web/viewer.js"),
+    include_str!("web/app.js"),
+];
+
+/// The report's page round its embedded parts.
+pub(super) fn report(parts: &str) -> String {
+    page(&[include_str!("web/report.js")], "'none'", parts)
+}
+
+#[cfg(feature = "studio")]
+pub(super) fn studio() -> String {
+    page(&[include_str!("web/play.js"), include_str!("web/studio.js")], "'self'", "")
+}
+
+/// A part as an element that the browser leaves alone. In base 64, no user's text can end it.
+pub(super) fn embed(name: &str, part: &Value) -> String {
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(part.to_string().as_bytes(), 7);
+    format!("<script type=\"text/plain\" id=\"{name}\">{}</script>\n", BASE64_STANDARD.encode(packed))
+}
+
+/// The modules become one by losing their imports, so each import must be on one line, and no two
+/// may share a name at their top level. The policy lets that script run and no other.
+fn page(own: &[&str], connects_to: &str, parts: &str) -> String {
+    let lines = VIEWS.iter().chain(own).flat_map(|module| module.lines());
+    let script: String =
+        lines.filter(|line| !line.starts_with("import ")).flat_map(|line| [line, "\n"]).collect();
+    let policy = format!(
+        "default-src 'none'; script-src 'sha256-{}'; style-src 'unsafe-inline'; img-src data:; \
+         connect-src {connects_to}; base-uri 'none'; form-action 'none'",
+        BASE64_STANDARD.encode(Sha256::digest(&script))
+    );
+    let slots = [
+        ("{policy}", &policy[..]),
+        ("{styles}", &STYLES.concat()),
+        ("{parts}", parts),
+        ("{script}", &script),
+    ];
+    let (mut page, mut rest) = (String::new(), MARKUP);
+    for (slot, text) in slots {
+        let (before, after) = rest.split_once(slot).expect("the markup has its slots, in this order");
+        page.extend([before, text]);
+        rest = after;
+    }
+    page + rest
+}

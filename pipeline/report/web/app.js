@@ -1,0 +1,66 @@
+// The page as a whole. The report and the studio differ in where its data comes from, and in what
+// the studio adds to the viewer.
+
+import { chartSection } from "./chart.js";
+import { fill, html } from "./dom.js";
+import { gallerySection } from "./gallery.js";
+import { rejectedIn, stageSections } from "./stages.js";
+import { Viewer } from "./viewer.js";
+import { grouped, percent, prose } from "./words.js";
+
+function summary(data) {
+  const total = (of) => data.stages.reduce((sum, stage) => sum + of(stage), 0);
+  const [sampled, spikes] = [total((stage) => stage.sampled), data.levels.filter((level) => level.spike).length];
+  const figures = [
+    ["Levels", grouped(data.levels.length)],
+    ["Stages", grouped(data.stages.length)],
+    ["Sampled", grouped(sampled)],
+    sampled > 0 && ["Rejected", percent(total(rejectedIn) / sampled)],
+    ["Spikes", grouped(spikes)],
+    data.locked > 0 && ["Locked", grouped(data.locked)],
+  ];
+  const figure = ([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value));
+  return html(
+    "header",
+    { class: "summary" },
+    html("div", {}, html("h1", {}, data.game, html("small", {}, data.file)), html("p", { class: "lead" }, data.summary)),
+    html("dl", {}, figures.filter(Boolean).map(figure)),
+  );
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+}
+
+export class App {
+  data = null;
+  /** What the reader has chosen to look at. It outlasts a change of data. */
+  choices = {};
+  viewer = new Viewer(this);
+  openLevel = (level) => this.viewer.openLevel(level);
+  openFilm = (film, title) => this.viewer.open(film, title);
+
+  constructor({ invitation, tabsFor = () => [], actionsFor = () => null }) {
+    Object.assign(this, { invitation, tabsFor, actionsFor });
+    document.getElementById("theme").addEventListener("click", switchTheme);
+    addEventListener("hashchange", () => this.#followLink());
+  }
+
+  show(data) {
+    const [main, isFirst] = [document.querySelector("main"), !this.data];
+    this.data = data;
+    document.title = `${data.game} · ${data.file} · winnable`;
+    // Parts arrive late, and the page must not shrink under the reader meanwhile.
+    if (!isFirst) main.style.minHeight = `${scrollY + innerHeight}px`;
+    const notices = data.notices.map((notice) => html("p", { class: "notice" }, prose(notice)));
+    fill(main, summary(data), notices, chartSection(this), gallerySection(this), stageSections(this));
+    if (isFirst) this.#followLink();
+  }
+
+  #followLink() {
+    const level = this.data?.levels[location.hash.match(/^#level-(\d+)$/)?.[1] - 1];
+    if (level) this.openLevel(level);
+  }
+}

@@ -1,0 +1,107 @@
+// The page's data: the overview, and the other parts as they are needed.
+
+import { grouped, percent, titled } from "./words.js";
+
+/** The frames of a film, each rebuilt from the one before. `reel.rs` describes the format. */
+function unroll(reel, film, most) {
+  let shapes = [];
+  return film.frames.slice(0, most).map((frame) => {
+    if (!Array.isArray(frame)) return { text: frame };
+    const [[width, height, cuts], before] = [frame, shapes];
+    shapes = cuts.flatMap((cut) => (Array.isArray(cut) ? before.slice(cut[0], cut[0] + cut[1]) : [reel.shapes[cut]]));
+    return { picture: { width, height, shapes } };
+  });
+}
+
+/** A reel's films, each with its first frame and a way to get the rest. */
+export function filmsOf(reel) {
+  return reel.films.map((film) => ({ ...film, still: unroll(reel, film, 1)[0], unroll: () => unroll(reel, film) }));
+}
+
+export class Data {
+  #load;
+  #parts = new Map();
+
+  /** @param {(name: string) => Promise<object>} load Gets a part. */
+  static async open(load) {
+    return new Data(await load("overview"), load);
+  }
+
+  constructor(overview, load) {
+    Object.assign(this, overview);
+    this.#load = load;
+    this.metrics = new Map(overview.metrics.map((metric) => [metric.name, this.#describe(metric)]));
+    this.stages = overview.stages.map((stage, place) => ({ ...stage, place, levels: [] }));
+    this.levels = overview.levels.map((level, place) => ({
+      ...level,
+      number: place + 1,
+      stage: this.stages[level.stage],
+      locked: place < overview.locked,
+    }));
+    for (const level of this.levels) level.stage.levels.push(level);
+  }
+
+  #describe({ name, meaning = "", share = false }) {
+    const write = (value) =>
+      (name === "grade" && this.grades[value - 1]) || (share ? percent(value) : grouped(value + 0));
+    return { name, meaning, share, write, title: titled(name), fallsWithDifficulty: share };
+  }
+
+  metric(name) {
+    return this.metrics.get(name) ?? this.#describe({ name });
+  }
+
+  /** The metrics among these that stand alone, and are not another's interval or doubt. */
+  metricsAmong(names) {
+    const all = new Set(names);
+    const isAside = (name) => /_(low|high|exact)$/.test(name) && all.has(name.replace(/_[a-z]+$/, ""));
+    const inOrder = new Set([...this.metrics.keys(), ...all]);
+    return [...inOrder].filter((name) => all.has(name) && !isAside(name)).map((name) => this.metric(name));
+  }
+
+  /** The metrics that any of these levels has, with those that say most about difficulty first. */
+  metricsOf(levels) {
+    const names = new Set();
+    for (const level of levels) for (const name in level.metrics) names.add(name);
+    const required = this.stages.flatMap((stage) => stage.require.map((range) => range.metric));
+    const first = ["difficulty", "pass_rate", "grade", ...required, "moves"];
+    const rank = ({ name }) => (first.includes(name) ? first.indexOf(name) : first.length);
+    return this.metricsAmong(names).sort((a, b) => rank(a) - rank(b));
+  }
+
+  #part(name) {
+    if (!this.#parts.has(name)) {
+      const part = this.#load(name).then((reel) => ({ ...reel, films: filmsOf(reel) }));
+      part.catch(() => this.#parts.delete(name));
+      this.#parts.set(name, part);
+    }
+    return this.#parts.get(name);
+  }
+
+  async film({ number }) {
+    const { films } = await this.#part(`levels-${Math.floor((number - 1) / this.reel)}`);
+    return films[(number - 1) % this.reel];
+  }
+
+  /** A stage's `spreads` among `sampled` candidates, and `films` of rejected ones. */
+  candidates(stage) {
+    return this.#part(`stage-${stage.place}`);
+  }
+}
+
+export function requirement(stage, metric) {
+  return stage.require.find((range) => range.metric === metric.name);
+}
+
+/** The ends of a level's 95% interval for a metric, if it has one. */
+export function interval(level, metric) {
+  const ends = ["low", "high"].map((end) => level.metrics[`${metric.name}_${end}`]);
+  return ends.includes(undefined) ? null : ends;
+}
+
+/** A level's value of a metric in words, with its interval or its doubt. */
+export function measured(level, metric) {
+  const [value, ends] = [metric.write(level.metrics[metric.name]), interval(level, metric)];
+  if (ends) return `${value} (${ends.map(metric.write).join(" to ")})`;
+  return level.metrics[`${metric.name}_exact`] === 0 ? `${value} or more` : value;
+}

@@ -1,0 +1,91 @@
+// Every level as its game looks, a page at a time.
+
+import { button, clamp, fill, fillLater, html, icon, iconButton, menu, section } from "./dom.js";
+import { drawFrame } from "./picture.js";
+import { count, grouped } from "./words.js";
+
+const PAGE = 24;
+
+export function badgesOf(level) {
+  return [
+    level.spike && html("span", { class: "badge warn", title: level.spike }, icon("spike"), "spike"),
+    level.locked && html("span", { class: "badge" }, icon("lock"), "locked"),
+  ];
+}
+
+function levelTile({ data, openLevel }, level, headline) {
+  const thumbnail = data.film(level).then((film) => drawFrame(film.still, film.level));
+  const fact = ({ name, title, write }) => {
+    const value = level.metrics[name];
+    if (value == null) return null;
+    if (name === "moves") return count(value, data.grades.length ? "step" : "move");
+    return name === "grade" ? write(value) : `${write(value)} ${title.toLowerCase()}`;
+  };
+  const caption = html(
+    "span",
+    { class: "caption" },
+    html("span", { class: "line" }, html("b", {}, grouped(level.number)), html("span", { class: "stage" }, level.stage.name), badgesOf(level)),
+    html("span", {}, headline.map(fact).filter(Boolean).join(" · ")),
+  );
+  const canvas = fillLater(html("span", { class: "canvas", "aria-hidden": "true" }), thumbnail);
+  return button([canvas, caption], () => openLevel(level), { class: "tile", "data-level": level.number });
+}
+
+export function gallerySection(app) {
+  const { data, choices } = app;
+  const metrics = data.metricsOf(data.levels);
+  const filters = new Map([
+    ["All levels", data.levels],
+    ["Spikes", data.levels.filter((level) => level.spike)],
+    ...data.stages.map((stage) => [`Stage ${stage.name}`, stage.levels]),
+  ].filter(([, levels]) => levels.length));
+  const orders = metrics.flatMap(({ name, title }) => [[`+${name}`, `${title}, lowest first`], [`-${name}`, `${title}, highest first`]]);
+  const [tiles, pager] = [html("div", { class: "gallery" }), html("div", { class: "pager" })];
+
+  const draw = () => {
+    const sortedBy = metrics.find(({ name }) => name === choices.order?.slice(1));
+    const key = (level) => (choices.order[0] === "+" ? 1 : -1) * level.metrics[sortedBy.name];
+    const rank = (level) => (Number.isNaN(key(level)) ? Number.MAX_VALUE : key(level));
+    const listed = filters.get(choices.filter) ?? data.levels;
+    const levels = sortedBy ? listed.toSorted((a, b) => rank(a) - rank(b)) : listed;
+    const pages = Math.ceil(levels.length / PAGE);
+    const page = clamp(choices.page ?? 0, 0, pages - 1);
+    const shown = levels.slice(page * PAGE, (page + 1) * PAGE);
+    const headline = [...new Set([sortedBy ?? metrics[0], data.metric("moves")])].filter(Boolean);
+    fill(tiles, shown.map((level) => levelTile(app, level, headline)));
+
+    pager.hidden = pages < 2;
+    [earlier.disabled, later.disabled] = [page === 0, page === pages - 1];
+    choices.page = page;
+    fill(place, `${grouped(page * PAGE + 1)}–${grouped(page * PAGE + shown.length)} of ${grouped(levels.length)}`);
+  };
+  const change = (changes) => {
+    Object.assign(choices, { page: 0 }, changes);
+    draw();
+  };
+  const earlier = iconButton("back", "Previous page", () => change({ page: choices.page - 1 }));
+  const later = iconButton("forward", "Next page", () => change({ page: choices.page + 1 }));
+  const place = html("span");
+  fill(pager, earlier, place, later);
+  draw();
+  // Wide levels get wide tiles.
+  if (data.levels.length) {
+    const fit = ({ still }) => tiles.classList.toggle("wide", still?.picture?.width > 1.6 * still?.picture?.height);
+    data.film(data.levels.at(-1)).then(fit, () => {});
+  }
+
+  const goTo = (event) => {
+    const level = data.levels[event.target.valueAsNumber - 1];
+    if (event.key !== "Enter" || !level) return;
+    event.preventDefault();
+    app.openLevel(level);
+  };
+  const tools = [
+    menu("Show", [...filters.keys()].map((name) => [name, name]), choices.filter, (filter) => change({ filter })),
+    menu("Order", [[null, "Playing order"], ...orders], choices.order, (order) => change({ order })),
+    data.levels.length > PAGE &&
+      html("label", { class: "field" }, "Go to", html("input", { type: "number", min: 1, max: data.levels.length, onkeydown: goTo })),
+    pager,
+  ];
+  return section("levels", "Levels", app.invitation, tools, tiles);
+}

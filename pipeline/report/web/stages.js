@@ -1,0 +1,137 @@
+// The stages: a table of them all, and for the chosen one its funnel, its examples and its metrics.
+
+import { requirement } from "./data.js";
+import { button, extent, fill, fillLater, html, menu, section } from "./dom.js";
+import { histogram } from "./histogram.js";
+import { drawFrame } from "./picture.js";
+import { count, grouped, paramsText, percent, prose, rangeText, rejectionMeaning, sentence } from "./words.js";
+
+export function rejectedIn(stage) {
+  return stage.funnel.reduce((sum, [, times]) => sum + times, 0);
+}
+
+function commonest(funnel) {
+  return funnel.toSorted((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+/** A bar of `whole`, solid as far as `passed` and hatched for `removed` more. */
+function gauge(passed, removed, whole) {
+  const piece = (kind, amount) => amount > 0 && html("i", { class: kind, style: `width: ${(100 * amount) / whole}%` });
+  return html("span", { class: "gauge", "aria-hidden": "true" }, piece("passed", passed), piece("removed", removed));
+}
+
+function stageRow(data, stage, choose) {
+  const rejected = rejectedIn(stage);
+  const [first, last] = extent(stage.levels.map((level) => level.number)).map(grouped);
+  const range = ({ metric, min, max }) => `${data.metric(metric).title} ${rangeText(data.metric(metric), min, max)}`;
+  const number = (text) => html("td", { class: "number" }, text);
+  return html(
+    "tr",
+    { onclick: () => choose(stage) },
+    html("th", { scope: "row" }, html("button", { type: "button", class: "link" }, stage.name)),
+    html("td", {}, stage.levels.length > 1 ? `${first}–${last}` : stage.levels.length ? first : ""),
+    html("td", {}, stage.require.map(range).join("; ")),
+    number(grouped(stage.sampled)),
+    number(grouped(stage.kept)),
+    number(stage.sampled > 0 && [gauge(stage.sampled - rejected, rejected, stage.sampled), percent(1 - rejected / stage.sampled)]),
+    html("td", {}, html("code", {}, commonest(stage.funnel))),
+  );
+}
+
+function drawFunnel(stage, chosen, choose) {
+  const whole = Math.max(stage.sampled, stage.kept);
+  const cells = (name, passed, removed, figure) => [html("span", {}, name), gauge(passed, removed, whole), html("b", {}, figure)];
+  const total = (name, amount) => html("div", { class: "step" }, cells(name, amount, 0, grouped(amount)));
+  let left = stage.sampled;
+  const filter = ([name, times]) =>
+    button(cells(html("code", {}, name), (left -= times), times, `−${grouped(times)}`), () => choose(name), {
+      class: "step",
+      "aria-pressed": String(name === chosen),
+    });
+  return [
+    total(stage.params ? "Sampled" : "Hand-made", stage.sampled),
+    stage.funnel.map(filter),
+    total("Passed", left),
+    total("Kept", stage.kept),
+  ];
+}
+
+async function drawExamples({ data, openFilm }, stage, reason) {
+  if (!reason) return html("p", { class: "empty" }, "No candidate was rejected.");
+  const { films, sampled } = await data.candidates(stage);
+  const example = (film) => {
+    const caption = html("span", { class: "caption" }, html("b", {}, `Seed ${film.seed}`), html("span", {}, sentence(film.why)));
+    if (!film.frames.length) return html("div", { class: "tile" }, caption);
+    const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(film.still, film.level));
+    return button([thumbnail, caption], () => openFilm(film, `Rejected from ${stage.name}`), { class: "tile" });
+  };
+  const examples = films.filter((film) => film.reason === reason).map(example);
+  const none = `There is no example among the first ${count(sampled, "candidate")}.`;
+  return [
+    html("h3", {}, "Rejected as ", html("code", {}, reason)),
+    html("p", { class: "lead" }, prose(rejectionMeaning(reason))),
+    examples.length ? html("div", { class: "examples" }, examples) : html("p", { class: "empty" }, none),
+  ];
+}
+
+function stageDetail(app, stage) {
+  const [funnel, examples] = [html("div", { class: "funnel" }), html("div")];
+  const choose = (reason) => {
+    fill(funnel, drawFunnel(stage, reason, pick));
+    fill(examples, fillLater(html("div"), drawExamples(app, stage, reason)));
+  };
+  const pick = (reason) => {
+    app.choices.reason = reason;
+    choose(reason);
+    funnel.querySelector("[aria-pressed=true]").focus();
+  };
+  const wanted = stage.funnel.find(([name]) => name === app.choices.reason);
+  choose(wanted?.[0] ?? commonest(stage.funnel));
+  const terms = [stage.params && paramsText(...stage.params), stage.allow.length && `waives ${stage.allow.join(", ")}`];
+  const head = [html("h3", {}, `Funnel of ${stage.name}`), html("p", { class: "lead" }, terms.filter(Boolean).join("; "))];
+  return [html("div", { class: "card" }, head, funnel), html("div", { class: "card" }, examples)];
+}
+
+async function drawDistributions(data, stage) {
+  const { spreads, sampled } = await data.candidates(stage);
+  const metrics = data.metricsAmong([...Object.keys(spreads), ...data.metricsOf(stage.levels).map(({ name }) => name)]);
+  const [required, varied, fixed] = [[], [], []];
+  for (const metric of metrics) {
+    const kept = stage.levels.map((level) => level.metrics[metric.name]).filter((value) => value != null);
+    const [candidates, range] = [spreads[metric.name] ?? [], requirement(stage, metric)];
+    const [least, most] = extent([...candidates, ...kept]);
+    if (range || least < most) (range ? required : varied).push(histogram(metric, candidates, kept, range));
+    else fixed.push(`\`${metric.name}\` ${metric.write(least)}`);
+  }
+  const notes = [
+    fixed.length && `The same throughout: ${fixed.join(", ")}.`,
+    stage.params && sampled < stage.sampled && `Drawn from the first ${grouped(sampled)} of ${count(stage.sampled, "candidate")}.`,
+  ];
+  return [html("div", { class: "histograms" }, required, varied), html("p", { class: "lead" }, prose(notes.filter(Boolean).join(" ")))];
+}
+
+/** The sections on stages and on metrics, which show the same stage. */
+export function stageSections(app) {
+  const { data, choices } = app;
+  const [detail, distributions] = [html("div", { class: "detail" }), html("div")];
+  const choose = (stage) => {
+    choices.stage = stage.name;
+    rows.forEach((row, place) => row.setAttribute("aria-current", String(place === stage.place)));
+    picker.querySelector("select").selectedIndex = stage.place;
+    fill(detail, stageDetail(app, stage));
+    fill(distributions, fillLater(html("div"), drawDistributions(data, stage)));
+  };
+  const rows = data.stages.map((stage) => stageRow(data, stage, choose));
+  const picker = menu("Stage", data.stages.map((stage) => [stage, stage.name]), null, choose);
+  choose(data.stages.find((stage) => stage.name === choices.stage) ?? data.stages[0]);
+
+  const heads = ["Stage", "Levels", "Requires", "Sampled", "Kept", "Passed", "Commonest rejection"];
+  const head = (name, place) => html("th", { scope: "col", class: place >= 3 && place <= 5 && "number" }, name);
+  const table = html("table", {}, html("thead", {}, html("tr", {}, heads.map(head))), html("tbody", {}, rows));
+  const stagesLead = "What became of each stage's candidates. Choose a stage, then a filter, to see what it turned down.";
+  const metricsLead = "A candidate counts only under the metrics that were measured before it was rejected.";
+  return [
+    section("stages", "Stages", stagesLead, null, html("div", { class: "card table" }, table), detail),
+    section("metrics", "Metrics", metricsLead, picker, distributions),
+  ];
+}

@@ -1,0 +1,62 @@
+// Numbers and names, as people read them.
+
+import { html } from "./dom.js";
+
+export function grouped(number) {
+  return number.toLocaleString("en", { maximumFractionDigits: 2 });
+}
+
+export function count(number, noun) {
+  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+export function percent(share) {
+  return `${Math.round(share * 1000) / 10}%`;
+}
+
+export function titled(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+/** A range of a metric's values; either end may be null. */
+export function rangeText(metric, least, most) {
+  if (least == null) return most == null ? "any value" : `at most ${metric.write(most)}`;
+  if (most == null) return `at least ${metric.write(least)}`;
+  return least === most ? metric.write(least) : `${metric.write(least)} to ${metric.write(most)}`;
+}
+
+/** A message from the pipeline, with what it puts in backquotes set as code. */
+export function prose(text) {
+  return text.split(/`([^`]*)`/).map((piece, place) => (place % 2 ? html("code", {}, piece) : piece));
+}
+
+export function sentence(text) {
+  return prose(text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : "."));
+}
+
+const REJECTIONS = new Map([
+  ["no_level", "The generator made no level from the seed."],
+  ["impossible", "An exhaustive search found no win."],
+  ["tangled", "The state limit ran out before there was a verdict."],
+  ["softlocks", "A player can get stuck for good."],
+  ["ambiguous", "There is more than one solution."],
+  ["needs_guess", "Deduction alone does not finish it."],
+  ["trivial", "Every dumb bot wins."],
+  ["dominated", "A bot that keeps to one corner wins."],
+  ["zero_slack", "Too few moves are spare, or only one line wins."],
+  ["duplicate", "The curve has the level already."],
+  ["vetoed", "The lock file vetoes it."],
+]);
+
+export function rejectionMeaning(name) {
+  return REJECTIONS.get(name) ?? `\`${name.replace(/^require\./, "")}\` is outside the range that the stage requires.`;
+}
+
+/** Parameters as a curve writes them. One that ramps from `first` to `last` shows both ends. */
+export function paramsText(first, last = first) {
+  const write = ([name, value]) => {
+    const [from, to] = [value, last[name]].map((end) => JSON.stringify(end));
+    return `${name} = ${from === to ? from : `${from} → ${to}`}`;
+  };
+  return Object.entries(first).filter(([, value]) => value !== null).map(write).join(", ");
+}
