@@ -54,12 +54,13 @@ fn rank(items: &[Cell]) -> u16 {
 
 /// Every arrangement of this many items, in dictionary order.
 fn arrangements(size: usize) -> Vec<Vec<Cell>> {
-    (0..size).fold(vec![Vec::new()], |starts, _| {
-        let longer = |start: Vec<Cell>| {
-            (0..size as Cell)
-                .filter_map(move |item| (!start.contains(&item)).then(|| [&start[..], &[item]].concat()))
-        };
-        starts.into_iter().flat_map(longer).collect()
+    (0..size).fold(vec![Vec::new()], |starts: Vec<Vec<Cell>>, _| {
+        let mut longer = Vec::new();
+        for start in &starts {
+            let unused = (0..size as Cell).filter(|item| !start.contains(item));
+            longer.extend(unused.map(|item| [&start[..], &[item]].concat()));
+        }
+        longer
     })
 }
 
