@@ -1,6 +1,7 @@
 CARGO ?= cargo
 CURVES ?= $(wildcard curves/*.toml)
-WINNABLE = $(CARGO) run --quiet --release --locked --
+PROFILE ?= release
+WINNABLE = $(CARGO) run --quiet --profile $(PROFILE) --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
 .PHONY: adapters bench-adapters bench-korf
@@ -17,14 +18,24 @@ test:
 	$(CARGO) test --locked
 
 # Races winnable against its peers: see docs/performance.md. ROWS="sort mines" runs only those.
-bench: PROFILE = release
 bench:
 	$(CARGO) build --locked --profile $(PROFILE) --target-dir target --features unstable-bench --bin winnable --example inner
 	$(CARGO) run --locked --profile $(PROFILE) --target-dir target --manifest-path benches/peers/Cargo.toml -- $(if $(QUICK),--quick) $(ROWS)
 
-# The checks that are too slow for CI. They need what .ci/install installs.
-release-check:
+# The checks that are too slow for CI.
+release-check: fuzz cross-check
+	.ci/install
 	$(CARGO) test --locked --test ci -- --ignored
+
+# Feeds every parser mangled files; `make test` does the same, briefly. SEED=2 mangles others.
+fuzz:
+	FUZZ_ROUNDS=$(or $(ROUNDS),20000) FUZZ_SEED=$(or $(SEED),1) $(CARGO) test --locked --lib fuzz
+
+# Fails if the Rust API has broken since BASELINE, by default the last tag.
+semver-check: BASELINE ?= $(shell git describe --tags --abbrev=0 2>/dev/null || echo origin/main)
+semver-check:
+	$(CARGO) semver-checks --version >/dev/null 2>&1 || $(CARGO) install --locked cargo-semver-checks
+	$(CARGO) semver-checks --default-features --release-type minor --baseline-rev $(BASELINE)
 
 # Holds quest's folds against the explicit search, on 10,000 random games.
 cross-check:

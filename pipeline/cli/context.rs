@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use crate::curve::{Curve, Wanted};
 use crate::driver::AnyGame;
-use crate::games::engine::Engine;
 use crate::games::registry::Games;
 use crate::input::Problem;
 
@@ -16,17 +15,10 @@ pub(super) struct Context {
 
 impl Context {
     pub(super) fn launch(&self, wanted: Wanted) -> Result<Arc<dyn AnyGame>, String> {
-        match wanted {
-            Wanted::Named(name) => self.games.find(name),
-            Wanted::Engine { command, dir, timeout } => {
-                Ok(Arc::new(Engine::start(command, dir, timeout).map_err(|fault| fault.0)?))
-            }
-        }
+        self.games.launch(wanted)
     }
 
-    /// A curve, or the `curve.toml` of a folder.
     pub(super) fn curve(&self, path: &Path) -> Result<Curve, Problem> {
-        let inside = path.join("curve.toml");
-        Curve::read(if inside.is_file() { &inside } else { path }, &|wanted| self.launch(wanted))
+        self.games.curve(path)
     }
 }

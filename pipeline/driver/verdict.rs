@@ -6,15 +6,24 @@ use serde_json::{Map, Value};
 
 use crate::game::{Limit, Metrics};
 
-/// From best to worst, so that the greatest of several decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Status {
+/// What is proved of a level. The order runs from the best to the worst, so the greatest of several
+/// decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// A win exists. After a proof: it stays within reach in every reachable state.
     Solved,
+    /// Every chapter is proved, but a written checkpoint cannot be reached.
     CheckpointMismatch,
+    /// A win exists, but some reachable state has lost it.
     Softlocks,
+    /// An exhaustive search found no win.
     Impossible,
+    /// A limit stopped the search, so nothing is proved.
     Truncated,
+    /// An invariant fails in a reachable state.
     Broken,
+    /// The game's code failed.
     Error,
 }
 

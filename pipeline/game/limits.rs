@@ -56,7 +56,8 @@ impl Default for Limits {
 
 impl Limits {
     /// These limits with another cap on states.
-    pub(crate) fn with_states(self, states: u64) -> Self {
+    #[must_use]
+    pub fn with_states(self, states: u64) -> Self {
         Self { states, ..self }
     }
 }

@@ -1,5 +1,7 @@
 //! Reading people's files, and telling them what is wrong with one.
 
+#[cfg(test)]
+mod fuzz;
 pub(crate) mod json;
 pub(crate) mod levels;
 mod problem;
