@@ -75,7 +75,7 @@ const BOTS: &[Row] = &[
     ("pass_rate_low", Probe::PassRate, "the lower end of the pass rate's 95% interval"),
     ("pass_rate_high", Probe::PassRate, "the upper end of the pass rate's 95% interval"),
     ("bot_moves", Probe::PassRate, "the imperfect bot's mean moves, a loss counting as its patience"),
-    ("bot_best_moves", Probe::PassRate, "the same for its best tenth of runs"),
+    ("bot_best_moves", Probe::PassRate, "the mean moves of the best tenth of the imperfect bot's runs"),
     ("pass_rate_undo", Probe::Undo, "the pass rate with an undo allowance"),
     ("undo_gain", Probe::Undo, "what the undo allowance adds to the pass rate"),
     ("decision_width", Probe::Width, "the share of legal moves along the solution that keep the win"),
