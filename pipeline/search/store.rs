@@ -15,6 +15,7 @@ pub(crate) struct Store {
 }
 
 /// Runs `$body` with a short key's length known to the compiler, which unrolls every loop over it.
+/// That is a lot of code, so the searches of all games share one copy of it.
 macro_rules! unrolled {
     ($key:ident => $body:expr) => {
         unrolled!($key => $body; [a] [a, b] [a, b, c] [a, b, c, d] [a, b, c, d, e] [a, b, c, d, e, f])
@@ -31,7 +32,7 @@ macro_rules! unrolled {
 }
 
 /// Spreads a key over 32 bits.
-#[inline]
+#[inline(never)]
 pub(crate) fn hash(key: &[u64]) -> u32 {
     unrolled!(key => mix(key))
 }
@@ -114,7 +115,7 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn find(&self, key: &[u64]) -> Option<u32> {
         if self.len == 0 { None } else { unrolled!(key => self.probe(key, mix(key)).ok()) }
     }
@@ -129,7 +130,7 @@ impl Store {
     }
 
     /// The key's number, and whether it is new.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn insert(&mut self, key: &[u64]) -> (u32, bool) {
         unrolled!(key => self.add(key, mix(key)))
     }
