@@ -1,6 +1,8 @@
 //! Every reachable state and every move between them. Nothing is pruned, so what the graph lacks
 //! the game cannot reach.
 
+use std::cell::OnceCell;
+
 use super::brood::{BROOD_BYTES, Brood};
 use super::space::{Fault, Move, Space, State, Stop, legal, limited, state_bytes};
 use super::store::Store;
@@ -33,8 +35,9 @@ pub(crate) struct Explore {
 /// States are numbered breadth first from the root, which is 0.
 #[derive(Default)]
 pub(crate) struct Graph {
-    /// The state that each was first reached from.
-    pub(crate) parents: Vec<u32>,
+    len: usize,
+    /// Worked out when first asked for, by when a proof has let its keys go.
+    parents: OnceCell<Vec<u32>>,
     /// For each expanded state, where its successors end in `successors`.
     ends: Vec<u32>,
     /// One for each legal move, in the moves' order.
@@ -111,7 +114,7 @@ impl<S: Space> Walk<'_, S> {
         let (rules, mut key) = (self.space.rules(), Key::default());
         self.explore.key(rules, root, 0, &mut key);
         self.store.insert(key.words());
-        self.graph.add(rules, root, 0, &mut self.names);
+        self.graph.add(rules, root, &mut self.names);
         let (mut layer, mut broods) = (vec![root.clone()], Vec::new());
         while !layer.is_empty() && !self.found() {
             (self.depth, self.state_bytes) = (self.depth + 1, state_bytes(&layer[0]));
@@ -197,19 +200,19 @@ impl<S: Space> Walk<'_, S> {
             let held = self.graph.bytes() + self.store.bytes() + self.space.bytes();
             self.meter.hold(held + 2 * self.widest + broods)?;
             self.meter.spend(1)?;
-            let parent = self.graph.ends.len() as u32;
+            let last = u32::try_from(self.graph.successors.len() + end - start).map_err(|_| Limit::Memory)?;
             for child in &mut brood.children[start..end] {
                 let key = &keys[key_start..child.key_end as usize];
                 key_start = child.key_end as usize;
                 let (id, new) = self.store.insert_hashed(key, child.hash);
                 self.graph.successors.push(id);
                 if new && let Some(state) = child.state.take() {
-                    self.graph.add(rules, &state, parent, &mut self.names);
+                    self.graph.add(rules, &state, &mut self.names);
                     self.next.push(state);
                 }
             }
             start = end;
-            self.graph.ends.push(u32::try_from(self.graph.successors.len()).map_err(|_| Limit::Memory)?);
+            self.graph.ends.push(last);
         }
         Ok(brood.ends.len())
     }
@@ -217,9 +220,9 @@ impl<S: Space> Walk<'_, S> {
 
 impl Graph {
     #[inline]
-    fn add<R: Rules>(&mut self, rules: &R, state: &R::State, parent: u32, names: &mut Vec<String>) {
-        let id = self.parents.len() as u32;
-        self.parents.push(parent);
+    fn add<R: Rules>(&mut self, rules: &R, state: &R::State, names: &mut Vec<String>) {
+        let id = self.len as u32;
+        self.len += 1;
         if rules.won(state) {
             self.wins.push(id);
         }
@@ -234,11 +237,23 @@ impl Graph {
     /// The bytes held, with the room that [`Graph::distances`] will need.
     #[inline]
     fn bytes(&self) -> usize {
-        20 * self.parents.len() + 8 * self.successors.len() + 4 * self.wins.len()
+        20 * self.len + 8 * self.successors.len() + 4 * self.wins.len()
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.parents.len()
+        self.len
+    }
+
+    /// The state that each but the root was first reached from.
+    pub(crate) fn parents(&self) -> &[u32] {
+        self.parents.get_or_init(|| {
+            let mut parents = vec![0; self.len];
+            // Backwards, so that the first move to a state has the last word.
+            for from in (0..self.ends.len() as u32).rev() {
+                self.successors(from).iter().for_each(|&to| parents[to as usize] = from);
+            }
+            parents
+        })
     }
 
     /// The states that each legal move leads to; none for a state that was never expanded.
@@ -320,9 +335,9 @@ impl Graph {
         distances
     }
 
-    /// The place of the move from `parents[id]` to `id` among that parent's legal moves.
+    /// The place of the move from its parent to `id` among that parent's legal moves.
     pub(crate) fn place(&self, id: u32) -> usize {
-        let siblings = self.successors(self.parents[id as usize]);
+        let siblings = self.successors(self.parents()[id as usize]);
         siblings.iter().position(|&to| to == id).expect("a state is among its parent's successors")
     }
 
@@ -331,7 +346,7 @@ impl Graph {
         let mut places = Vec::new();
         while id != 0 {
             places.push(self.place(id));
-            id = self.parents[id as usize];
+            id = self.parents()[id as usize];
         }
         places.reverse();
         places
@@ -384,7 +399,7 @@ mod tests {
 
         fn moves(&self, &state: &u32, moves: &mut Vec<u32>) {
             assert!(self.trap != Some(state), "trapped");
-            if state % 512 == 0 {
+            if state.is_multiple_of(512) {
                 self.threads.lock().unwrap().insert(thread::current().id());
             }
             let count = if state % 9973 == 7 { 6000 } else { state % (self.most_moves + 1) };
@@ -404,7 +419,7 @@ mod tests {
         }
 
         fn broken(&self, state: &u32, names: &mut Vec<String>) {
-            names.extend((state % 5003 == 0).then(|| format!("rule {}", state % 11)));
+            names.extend(state.is_multiple_of(5003).then(|| format!("rule {}", state % 11)));
         }
     }
 
@@ -428,7 +443,7 @@ mod tests {
                 assert_eq!(graph.limit, limit);
                 assert!(graph.len() > 2 * BIG && !graph.broken.is_empty());
                 assert_eq!(space.0.threads.lock().unwrap().len() > 1, threads > 1);
-                (meter.states(), graph.parents, graph.ends, graph.successors, graph.wins, graph.broken)
+                (meter.states(), graph.len, graph.ends, graph.successors, graph.wins, graph.broken)
             });
             assert!(one == three, "the graphs differ under {limits:?}");
         }

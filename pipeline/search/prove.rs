@@ -104,13 +104,13 @@ struct Cause {
 /// Names every move from a live state to a dead one. The graph keeps no states, so the live ones
 /// that lead to such a move are played again, breadth first.
 fn causes<S: Space>(space: &S, root: &State<S>, graph: &Graph, alive: &[bool]) -> Result<Vec<Cause>, Fault> {
-    let rules = space.rules();
+    let (rules, parents) = (space.rules(), graph.parents());
     let dead = |id: u32| !alive[id as usize];
     let loses = |id: u32| graph.successors(id).iter().any(|&to| dead(to));
     // For a dead state, the size of its subtree; for a live one, whether it must be played again.
     let mut weight = vec![0_u32; graph.len()];
     for id in (1..graph.len() as u32).rev() {
-        let (at, parent) = (id as usize, graph.parents[id as usize]);
+        let (at, parent) = (id as usize, parents[id as usize]);
         if dead(id) {
             weight[at] += 1;
             if dead(parent) {
@@ -135,7 +135,7 @@ fn causes<S: Space>(space: &S, root: &State<S>, graph: &Graph, alive: &[bool]) -
                     return Err(unsteady());
                 }
                 for (place, (&to, &mv)) in graph.successors(*from).iter().zip(&moves).enumerate() {
-                    let first_way = to != 0 && graph.parents[to as usize] == *from;
+                    let first_way = to != 0 && parents[to as usize] == *from;
                     let weight = if first_way { std::mem::take(&mut weight[to as usize]) } else { 0 };
                     if dead(to) {
                         let at = *known.entry(rules.cause(state, mv)).or_insert_with_key(|name| {

@@ -77,7 +77,7 @@ macro_rules! tube {
             #[inline]
             fn height(self) -> u32 {
                 // The added bit spares the processor a test for zero.
-                ((<$wide>::from(self) << 1 | 1).ilog2() + $piece - 1) / $piece
+                (<$wide>::from(self) << 1 | 1).ilog2().div_ceil($piece)
             }
 
             #[inline]

@@ -140,7 +140,7 @@ fn boundary<S: Space>(staged: &mut Staged<S>, graph: &Graph) -> Result<Vec<Start
     let mut on_the_way = vec![false; graph.len()];
     graph.wins.iter().for_each(|&win| on_the_way[win as usize] = true);
     for id in (1..graph.len()).rev() {
-        on_the_way[graph.parents[id] as usize] |= on_the_way[id];
+        on_the_way[graph.parents()[id] as usize] |= on_the_way[id];
     }
     let (mut ends, mut turns) = (Vec::new(), Vec::new());
     let mut queue = VecDeque::from([(0, staged.start(), staged.starts[0].1)]);
@@ -154,7 +154,7 @@ fn boundary<S: Space>(staged: &mut Staged<S>, graph: &Graph) -> Result<Vec<Start
             return Err(unsteady());
         }
         for (&to, &turn) in graph.successors(id).iter().zip(&turns) {
-            if to != 0 && graph.parents[to as usize] == id && std::mem::take(&mut on_the_way[to as usize]) {
+            if to != 0 && graph.parents()[to as usize] == id && std::mem::take(&mut on_the_way[to as usize]) {
                 let way = match turn {
                     Turn::Enter(start) => staged.starts[start as usize].1,
                     _ => turn.real().and_then(|mv| staged.trail.push(way, mv)),
