@@ -51,8 +51,8 @@ def arguments() -> argparse.Namespace:
 
 def gather(args: argparse.Namespace, curve: str, folder: Path) -> int:
     """Has the cluster measure every shard into `folder`. Returns 0, or a failed shard's exit code."""
-    total = args.shards or 4 * max(1, int(ray.cluster_resources().get("CPU", 1)) // args.threads)  # type: ignore[no-untyped-call]
-    task = ray.remote(num_cpus=args.threads, max_retries=5, retry_exceptions=[ChildProcessError])(measure)
+    total = args.shards or 4 * max(1, int(ray.cluster_resources().get("CPU", 1)) // args.threads)
+    task = ray.remote(num_cpus=args.threads, max_retries=5, retry_exceptions=True)(measure)
     waiting = [task.remote(args.winnable, curve, f"{k}/{total}", args.threads) for k in range(1, total + 1)]
     while waiting:
         done, waiting = ray.wait(waiting)

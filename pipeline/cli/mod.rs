@@ -134,7 +134,14 @@ pub fn main(games: Games) -> ExitCode {
     // Games' own solvers recurse, and a waiting thread takes on more work on top of its own.
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).stack_size(64 << 20);
-    let _ = pool.build_global();
+    // A pool that a user's own `main` has built already will do.
+    if let Err(error) = pool.build_global()
+        && std::error::Error::source(&error).is_some()
+    {
+        return ExitCode::from(complain(&Problem::failure(format!(
+            "cannot start threads: {error}; try --threads 1"
+        ))));
+    }
     ExitCode::from(run(&Context { games }, cli.command).unwrap_or_else(|problem| complain(&problem)))
 }
 

@@ -56,7 +56,14 @@ impl Curve {
     /// Reads a curve's text as if it stood at `path`.
     pub(crate) fn parse(path: &Path, document: Document, launch: Launch) -> Result<Self, Problem> {
         build(path, &document, launch).map_err(|refused| match refused {
-            Refused::Here(Mistake(span, message)) => document.problem(span, message),
+            Refused::Here(Mistake(span, message)) => {
+                let oddity =
+                    [span.start, span.end.saturating_sub(1)].into_iter().find_map(|at| document.oddity(at));
+                document.problem(
+                    span,
+                    oddity.map_or_else(|| message.clone(), |oddity| format!("{message}; {oddity}")),
+                )
+            }
             Refused::Elsewhere(problem) => problem,
         })
     }

@@ -117,10 +117,25 @@ fn stored<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
 /// British spelling is taken for it; anything else is refused with the nearest name.
 pub(crate) fn as_written<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
     let mut value = value.clone();
+    drop_points(&mut value);
     loop {
         match serde_path_to_error::deserialize(&value) {
             Ok(read) => return Ok(read),
             Err(error) => mend(&mut value, &error)?,
+        }
+    }
+}
+
+/// Godot and spreadsheets write the whole number 4 as 4.0.
+fn drop_points(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_points),
+        Value::Object(keys) => keys.values_mut().for_each(drop_points),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e15)
+            {
+                *value = (whole as i64).into();
+            }
         }
     }
 }

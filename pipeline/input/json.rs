@@ -56,7 +56,10 @@ pub(crate) fn problem(document: &Document, offset: usize, error: &serde_json::Er
     let message = error.to_string();
     let cause = match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
         "recursion limit exceeded" => "it nests more than 127 deep".to_owned(),
-        cause => cause.replace("EOF", "the file ends"),
+        _ if matches!(document.text.as_bytes().get(at), Some(b'/' | b'#')) => {
+            "it allows no comments".to_owned()
+        }
+        cause => document.oddity(at).unwrap_or_else(|| cause.replace("EOF", "the file ends")),
     };
     document
         .problem(at..at + 1, if error.is_data() { cause } else { format!("this is not valid JSON: {cause}") })

@@ -85,6 +85,19 @@ impl Document {
         found
     }
 
+    /// What a word processor or a chat window has left at this byte, where a parser has stopped.
+    pub(crate) fn oddity(&self, at: usize) -> Option<String> {
+        let what = match self.text[self.text.floor_char_boundary(at)..].chars().next()? {
+            '`' => "a backquote, as from a Markdown fence; remove it",
+            '“' | '”' | '‘' | '’' => "a curly quote; use a straight one",
+            space if space.is_whitespace() && !space.is_ascii() => {
+                "a special space, such as a no-break one; use a plain one"
+            }
+            _ => return None,
+        };
+        Some(format!("here is {what}"))
+    }
+
     /// Bad input, with the line that it is on shown and `span` underlined.
     pub(crate) fn problem(&self, span: Range<usize>, message: impl fmt::Display) -> Problem {
         let at = self.text.floor_char_boundary(span.start.min(self.text.trim_end().len()));

@@ -22,7 +22,8 @@ fn script(page: &str) -> String {
 
 #[test]
 fn every_command_in_the_docs_runs() {
-    let path = format!("{}:{}", Path::new(WINNABLE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", Path::new(WINNABLE).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let (files, mut failures, mut scripts) = (tracked("*"), Vec::new(), 0);
     for page in tracked("*.md") {
         let script = script(&std::fs::read_to_string(repo(&page)).unwrap());
@@ -31,7 +32,9 @@ fn every_command_in_the_docs_runs() {
         }
         let desk = Desk::new();
         files.iter().for_each(|file| desk.copy(&repo(file), file));
-        let ran = Ran::of(Command::new("bash").args(["-euxc", &script]).env("PATH", &path).current_dir(desk.path("")));
+        let ran = Ran::of(
+            Command::new("bash").args(["-euxc", &script]).env("PATH", &path).current_dir(desk.path("")),
+        );
         failures.extend((ran.exit != 0).then(|| format!("{page}:\n{}\n{}", ran.out, ran.err)));
         scripts += 1;
     }
@@ -42,7 +45,8 @@ fn every_command_in_the_docs_runs() {
 fn every_link_between_pages_leads_to_a_file() {
     for page in tracked("*.md") {
         let text = std::fs::read_to_string(repo(&page)).unwrap();
-        let prose = text.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect::<String>();
+        let prose =
+            text.split("```").step_by(2).flat_map(|part| part.split('`').step_by(2)).collect::<String>();
         let links = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for link in links.filter(|link| !link.is_empty() && !link.contains("://")) {
             assert!(repo(&page).with_file_name(link).exists(), "{page} links to {link}");

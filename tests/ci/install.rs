@@ -9,7 +9,11 @@ use crate::support::{Desk, Ran, repo};
 fn install_and_use(desk: &Desk, source: &[&str]) {
     let mut install = Command::new(env!("CARGO"));
     // A folder that outlives the test, so that the dependencies are built once.
-    install.args(["install", "--debug", "--locked", "--root", "."]).args(source).arg("--target-dir").arg(repo("target/install"));
+    install
+        .args(["install", "--debug", "--locked", "--root", "."])
+        .args(source)
+        .arg("--target-dir")
+        .arg(repo("target/install"));
     Ran::of(install.current_dir(desk.path(""))).exits(0);
     let installed = desk.path("bin/winnable");
     let run = |arguments: &[&str]| desk.tool(installed.to_str().unwrap(), arguments).exits(0).out;
@@ -36,7 +40,9 @@ fn from_git() {
 fn from_the_package_archive() {
     let (desk, name) = (Desk::new(), format!("winnable-{}", env!("CARGO_PKG_VERSION")));
     let mut package = Command::new(env!("CARGO"));
-    package.args(["package", "--locked", "--no-verify", "--allow-dirty", "--target-dir"]).arg(desk.path("target"));
+    package
+        .args(["package", "--locked", "--no-verify", "--allow-dirty", "--target-dir"])
+        .arg(desk.path("target"));
     Ran::of(package.current_dir(repo(""))).exits(0);
     desk.tool("tar", &["xzf", &format!("target/package/{name}.crate")]).exits(0);
     install_and_use(&desk, &["--path", &name]);

@@ -12,16 +12,22 @@ fn a_real_client_gets_what_the_command_line_prints() {
     desk.write("first.json", desk.levels("generated")[0].to_string());
     let calls = [
         ("solve", json!({"game": "sort", "level": level}), "solve --game sort stuck.json"),
-        ("solve", json!({"curve": "curve.toml", "file": "first.json", "prove": true, "max_states": 5}), "solve --game sort first.json --prove --max-states 5"),
+        (
+            "solve",
+            json!({"curve": "curve.toml", "file": "first.json", "prove": true, "max_states": 5}),
+            "solve --game sort first.json --prove --max-states 5",
+        ),
         ("analyze", json!({"game": "sort", "file": "first.json"}), "analyze --game sort first.json"),
         ("verify", json!({"curve": "curve.toml"}), "verify curve.toml"),
         ("tune", json!({"curve": "curve.toml"}), "tune curve.toml"),
     ];
-    let mut asked: Vec<_> = calls.iter().map(|(name, arguments, _)| json!({"name": name, "arguments": arguments})).collect();
+    let mut asked: Vec<_> =
+        calls.iter().map(|(name, arguments, _)| json!({"name": name, "arguments": arguments})).collect();
     asked.push(json!({"name": "solve", "arguments": {"game": "sort", "file": "-"}}));
     asked.push(json!({"name": "solve", "arguments": {"engine": "true", "level": level}}));
     let client = repo("tests/ci/mcp_client.mjs");
-    let results = desk.tool("node", &[client.to_str().unwrap(), WINNABLE, &json!(asked).to_string()]).exits(0).json();
+    let results =
+        desk.tool("node", &[client.to_str().unwrap(), WINNABLE, &json!(asked).to_string()]).exits(0).json();
 
     assert_eq!(results[0], json!(["solve", "analyze", "verify", "tune"]));
     for ((_, _, command), result) in calls.iter().zip(&results[1..]) {

@@ -29,7 +29,8 @@ def shards_under(node):
 options = {"num_cpus": 1, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
 cluster = Cluster(initialize_head=True, head_node_args={**options, "include_dashboard": False})
 try:
-    worker = cluster.add_node(**options)
+    # The driver joins a node of its own address and dies with it, so the worker has another.
+    worker = cluster.add_node(**{**options, "node_ip_address": "127.0.0.2"})
     driver = subprocess.Popen([sys.executable, *sys.argv[1:], "--address", cluster.address])
     try:
         deadline = time.monotonic() + 300

@@ -11,6 +11,7 @@ fn a_bad_curve_names_its_line_and_its_cause() {
         ("keep = 4", "kepe = 4", 8, "did you mean `keep`"),
         ("keep = 4", "keep = \"four\"", 8, "whole number"),
         ("keep = 4", "keep = 99999999999", 8, "whole number"),
+        ("keep = 4", "keep\u{a0}= 4", 8, "no-break"),
         ("keep = 4", "keep = ", 8, "not valid TOML"),
         ("colors = 4", "colers = 4", 13, "did you mean `colors`"),
         ("colors = 4", "colors = 400", 13, "`colors`"),
@@ -36,6 +37,8 @@ fn a_bad_level_names_its_line_and_its_cause() {
         ("\"capacity\"", "\"capacty\"", "did you mean `capacity`"),
         ("2,", "\"two\",", "whole number"),
         ("2,", "NaN,", "JSON"),
+        ("2,", "2, // two", "no comments"),
+        ("\"pour\"", "“pour”", "curly quote"),
         ("\"pour\"", "\"poor\"", "did you mean `pour`"),
         ("\"AB\"", "\"ABAB\"", "capacity"),
         ("2,", "2, \"capacity\": 3,", "twice"),
@@ -82,6 +85,7 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
     let plain = [
         format!("\u{feff}{text}"),
         text.replace('\n', "\r\n"),
+        text.replace("= 4 }", "= 4.0 }").replace(":4,", ":4.0,"),
         text.replace('\n', " \t\n\n  "),
         text.replace("colors", "Colours")
             .replace("capacity", "CAPACITY")

@@ -7,6 +7,7 @@ mod cases;
 mod daily;
 mod faults;
 mod generate;
+mod promises;
 mod shards;
 mod solve;
 #[path = "../support/mod.rs"]

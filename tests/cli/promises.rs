@@ -1,0 +1,116 @@
+//! What every later version must still do. `BLESS=1` writes a new game's fixtures; it never
+//! changes a pinned level, since players may have been given that seed.
+
+use serde_json::{Value, json};
+use winnable::Games;
+use winnable::game::Limits;
+
+use crate::support::{Desk, repo};
+
+fn game_names() -> Vec<String> {
+    Desk::new()
+        .run("games")
+        .out
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .map(str::to_owned)
+        .collect()
+}
+
+fn is_blessing() -> bool {
+    std::env::var_os("BLESS").is_some()
+}
+
+/// A game's pinned seeds: under its default parameters, and under those of its shipped curve.
+fn pins(game: &str) -> Vec<Value> {
+    let path = repo(&format!("tests/fixtures/seeds/{game}.jsonl"));
+    if is_blessing() && !path.exists() {
+        let catalogue = std::fs::read_to_string(repo(&format!("generated/{game}/catalogue.json"))).unwrap();
+        let levels = serde_json::from_str::<Value>(&catalogue).unwrap()["levels"].as_array().unwrap().clone();
+        let shipped = [0, levels.len() / 2, levels.len() - 1]
+            .map(|place| (levels[place]["params"].clone(), &levels[place]["seed"]));
+        let pin = |(params, seed): (Value, &Value)| {
+            let level = sample(game, &params, seed);
+            format!("{}\n", json!({"params": params, "seed": seed, "level": level}))
+        };
+        let plain = [json!(0), json!(u32::MAX)];
+        let lines: String =
+            shipped.into_iter().chain(plain.iter().map(|seed| (json!({}), seed))).map(pin).collect();
+        std::fs::write(&path, lines).unwrap();
+    }
+    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn sample(game: &str, params: &Value, seed: &Value) -> Value {
+    let level = Games::built_in().sample(game, &params.to_string(), seed.as_u64().unwrap() as u32).unwrap();
+    level.map_or(Value::Null, |level| serde_json::from_str(&level.json()).unwrap())
+}
+
+/// The first level's legal moves and board, at each step of the way to its win.
+fn playthrough(game: &str, level: &Value, moves: Option<Vec<String>>) -> String {
+    let mut level = Games::built_in().levels(game, &level.to_string()).unwrap().remove(0);
+    let solve = || {
+        level
+            .solve(Limits::default())
+            .solution()
+            .unwrap()
+            .iter()
+            .map(|step| step.split(": ").next().unwrap().to_owned())
+            .collect()
+    };
+    let (moves, mut text) = (moves.unwrap_or_else(solve), String::new());
+    for (made, mv) in moves.iter().enumerate() {
+        let position = level.position().unwrap();
+        let drawing = position.drawing.filter(|_| made < 4).unwrap_or_default();
+        text += &format!("{}\n{} legal\n> {mv}\n", drawing.trim_end(), position.moves.len());
+        level = level.play(mv).unwrap();
+    }
+    let end = level.position().unwrap();
+    assert!(end.won, "{game}");
+    text + end.drawing.unwrap().trim_end() + "\n"
+}
+
+#[test]
+fn each_seed_gives_the_level_that_it_always_has_and_plays_as_it_did() {
+    for game in game_names() {
+        let pins = pins(&game);
+        for pin in &pins {
+            assert_eq!(sample(&game, &pin["params"], &pin["seed"]), pin["level"], "{game}");
+        }
+        // The moves come from the fixture, so that a better solver changes nothing here.
+        let path = repo(&format!("tests/fixtures/playthroughs/{game}.txt"));
+        let golden = std::fs::read_to_string(&path).ok().map(|text| text.replace('\r', ""));
+        let moves = golden
+            .as_ref()
+            .map(|text| text.lines().filter_map(|line| line.strip_prefix("> ")).map(str::to_owned).collect());
+        let played = playthrough(&game, &pins[0]["level"], moves);
+        if is_blessing() {
+            std::fs::write(&path, played).unwrap();
+        } else {
+            assert_eq!(Some(played), golden, "{game}");
+        }
+    }
+}
+
+#[test]
+fn files_of_format_1_open_whole() {
+    let desk = Desk::new();
+    desk.copy(&repo("tests/fixtures/format-1"), ".");
+    let stored = desk.levels("generated");
+    desk.run("verify curve.toml").exits(0);
+    for entry in &stored {
+        assert_eq!(
+            &desk.run(&format!("show curve.toml {} --json", entry["number"])).exits(0).json()[0],
+            entry
+        );
+    }
+    desk.run("generate curve.toml").exits(0);
+    desk.run("verify curve.toml").exits(0);
+    let (again, lock) =
+        (desk.levels("generated"), serde_json::from_str::<Value>(&desk.read("curve.lock.json")).unwrap());
+    assert_eq!(again.len(), stored.len());
+    for (entry, locked) in again.iter().zip(lock["levels"].as_array().unwrap()) {
+        assert!(locked.as_object().unwrap().iter().all(|(key, value)| entry[key] == *value));
+    }
+    assert!(again.iter().all(|entry| entry["level"] != lock["vetoes"][0]["level"]));
+}
