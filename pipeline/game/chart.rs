@@ -113,6 +113,10 @@ impl Chart {
             let (x, y, to_x, to_y) =
                 (x + aside, y + down * HEIGHT / 2.0, to_x + aside, to_y - arrive * HEIGHT / 2.0);
             let (bend, to_bend) = (y + down * 24.0, to_y - arrive * 24.0);
+            // A long link bows out, or it would hide behind the nodes between its ends.
+            let bow =
+                if (to_y - y).abs() > ROW { (x.max(to_x) + 110.0).min(width) - x.max(to_x) } else { 0.0 };
+            let (via, to_via) = (x + bow, to_x + bow);
             let stroke = match link {
                 Link::Feeds => "stroke=\"#555\"",
                 Link::Bars => "stroke=\"#c0392b\" stroke-dasharray=\"5 3\"",
@@ -120,7 +124,7 @@ impl Chart {
             };
             let _ = writeln!(
                 svg,
-                "<path d=\"M{x:.0} {y:.0}C{x:.0} {bend:.0} {to_x:.0} {to_bend:.0} {to_x:.0} {to_y:.0}\" fill=\"none\" \
+                "<path d=\"M{x:.0} {y:.0}C{via:.0} {bend:.0} {to_via:.0} {to_bend:.0} {to_x:.0} {to_y:.0}\" fill=\"none\" \
                  {stroke} marker-end=\"url(#puzzle-arrow)\"/>"
             );
         }

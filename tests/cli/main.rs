@@ -1,5 +1,6 @@
 //! The `winnable` binary, used as a person would use it. These tests need only Rust.
 
+mod adventures;
 mod audit;
 mod bad_input;
 mod cache;

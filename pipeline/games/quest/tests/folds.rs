@@ -15,8 +15,14 @@ use crate::games::quest::rules::Adventure;
 use crate::games::quest::state::State;
 use crate::search::story::Folds;
 
-/// The status in one world, and whether each state (with the signals sent so far) can still win.
-fn brute_force(game: &Adventure, world: &str) -> (Status, HashMap<(State, usize), bool>) {
+/// Games with more states than this are passed over, so that many can be tried.
+const MOST_STATES: usize = 2000;
+
+/// Whether each state, with the signals sent so far, can still win.
+type Lives = HashMap<(State, usize), bool>;
+
+/// The status in one world, unless the game is too big.
+fn brute_force(game: &Adventure, world: &str) -> Option<(Status, Lives)> {
     let (mut nodes, mut edges) = (vec![(game.start(), 0)], Vec::new());
     let (mut ids, mut broken, mut at) = (HashMap::from([(nodes[0].clone(), 0)]), Vec::new(), 0);
     while let Some((state, sent)) = nodes.get(at).cloned() {
@@ -37,6 +43,9 @@ fn brute_force(game: &Adventure, world: &str) -> (Status, HashMap<(State, usize)
             edges.extend(counts.then_some((at, to)));
         }
         at += 1;
+        if nodes.len() > MOST_STATES {
+            return None;
+        }
     }
     let mut live: Vec<bool> = nodes.iter().map(|(state, _)| game.won(state)).collect();
     while edges
@@ -52,7 +61,7 @@ fn brute_force(game: &Adventure, world: &str) -> (Status, HashMap<(State, usize)
         () if live.contains(&false) => Status::Softlocks,
         () => Status::Solved,
     };
-    (status, nodes.into_iter().zip(live).collect())
+    Some((status, nodes.into_iter().zip(live).collect()))
 }
 
 fn names(verdict: &Verdict, list: &str, key: &str) -> BTreeSet<String> {
@@ -61,7 +70,7 @@ fn names(verdict: &Verdict, list: &str, key: &str) -> BTreeSet<String> {
 }
 
 /// Asserts that each softlock's last move is the one that loses the game.
-fn check_softlocks(game: &Adventure, verdict: &Verdict, world: &str, live: &HashMap<(State, usize), bool>) {
+fn check_softlocks(game: &Adventure, verdict: &Verdict, world: &str, live: &Lives) {
     for softlock in verdict.extra["softlocks"].as_array().unwrap() {
         let mut nodes = vec![(game.start(), 0)];
         for text in softlock["path"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()) {
@@ -77,8 +86,8 @@ fn check_softlocks(game: &Adventure, verdict: &Verdict, world: &str, live: &Hash
     }
 }
 
-/// Checks one game, and counts in `seen` what it exercised.
-fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) {
+/// Checks one game unless it is too big, and counts in `seen` what it exercised.
+fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
     let level = random::adventure(seed);
     let game = Quest.rules(&serde_json::from_value(level.clone()).unwrap()).unwrap();
     let all = Folds { interchangeable: true, ..Folds::default() };
@@ -88,8 +97,12 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) {
 
     let worlds =
         if level.get("signal").is_some() { &["closed", "xy", "adversarial"][..] } else { &["closed"] };
-    for &world in worlds {
-        let (status, live) = brute_force(&game, world);
+    let truths = worlds.iter().map(|world| brute_force(&game, world)).collect::<Option<Vec<_>>>()?;
+    // Most random games cannot be won, and those say least.
+    if truths[0].0 == Status::Impossible && !seed.is_multiple_of(5) {
+        return None;
+    }
+    for (&world, (status, live)) in worlds.iter().zip(truths) {
         let plot = Plot { world: Some(world.to_owned()), ..Plot::default() };
         let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
         assert_eq!((plain.status, &plain.extra["reachable"]), (status, &live.len().into()), "{seed} {world}");
@@ -141,11 +154,12 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) {
             assert_eq!(names(&folded, "mismatched_checkpoints", ""), strays, "{context}");
         }
     }
+    Some(())
 }
 
 fn cross_check_games(games: u32) {
     let mut seen = BTreeMap::new();
-    (0..games).for_each(|seed| cross_check(seed, &mut seen));
+    (0..).filter_map(|seed| cross_check(seed, &mut seen)).take(games as usize).for_each(drop);
     println!("{games} random games agree with the explicit search: {seen:#?}");
     let folds = ["liveness", "side wings", "regions", "holders", "interchangeable items"];
     let outcomes =

@@ -1,10 +1,14 @@
 mod folds;
 mod random;
+mod reading;
+mod stories;
 
-use serde_json::Value;
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
 
 use crate::driver::story::Plot;
-use crate::driver::verdict::Verdict;
+use crate::driver::verdict::{Status, Verdict};
 use crate::driver::{AnyGame, Question};
 use crate::game::Limits;
 use crate::search::story::Folds;
@@ -52,4 +56,24 @@ fn big_games_get_their_status_in_few_states() {
         let softlocks = verdict.extra["softlocks"].as_array().unwrap();
         assert!(softlocks.iter().all(|softlock| softlock["cause"].as_str().unwrap().starts_with("Melt key")));
     }
+}
+
+#[test]
+fn generated_quests_have_a_win_and_only_hazards_lose_it() {
+    let game = super::native();
+    for (hazards, can_be_lost) in [((0, 0), false), ((2, 0), true), ((0, 2), true)] {
+        let params =
+            json!({"rooms": 9, "characters": 2, "locks": 4, "chutes": hazards.0, "shared_keys": hazards.1});
+        let params = game.params(&params).unwrap();
+        let status =
+            |seed| ask(&game.generate(&params, seed).unwrap().unwrap(), proof(Plot::default())).status;
+        let statuses: BTreeSet<_> = (0..40).map(status).collect();
+        let expected = [Status::Solved].into_iter().chain(can_be_lost.then_some(Status::Softlocks));
+        assert_eq!(statuses, expected.collect(), "{params}");
+    }
+}
+
+/// An adventure in TOML, as it is stored.
+fn level(toml: &str) -> Value {
+    serde_json::to_value(super::read::toml(toml).unwrap()).unwrap()
 }

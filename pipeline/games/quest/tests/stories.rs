@@ -1,0 +1,237 @@
+//! Small adventures whose findings can be worked out by hand.
+
+use serde_json::{Value, json};
+
+use super::{ask, level, proof};
+use crate::driver::story::Plot;
+use crate::driver::verdict::{Status, Verdict};
+use crate::driver::{AnyGame, Question};
+use crate::game::Limits;
+use crate::search::story::Folds;
+
+const LIGHTHOUSE: &str = include_str!("../../../../examples/quest/lighthouse.toml");
+const FIX: &str = include_str!("../../../../examples/quest/lighthouse-fix.toml");
+const MUSEUM: &str = include_str!("../../../../examples/quest/museum.toml");
+
+/// The folded verdict, once the explicit search has given the same status.
+fn prove(toml: &str, plot: Plot) -> Verdict {
+    let verdict = ask(&level(toml), proof(plot.clone()));
+    assert_eq!(ask(&level(toml), Question { plain: true, ..proof(plot) }).status, verdict.status);
+    verdict
+}
+
+fn column(verdict: &Verdict, list: &str, key: &str) -> Value {
+    verdict.extra[list].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+fn chapters() -> Plot {
+    Plot { chapters: true, ..Plot::default() }
+}
+
+fn one(name: &str) -> Option<String> {
+    Some(name.to_owned())
+}
+
+/// One character in one room, with these actions: a name, its conditions and its effects.
+fn closet(goal: &str, actions: &[(&str, &[&str], &[&str])], more: &str) -> String {
+    let action = |(name, when, effects): &(&str, &[&str], &[&str])| {
+        format!("[[action]]\nname = {name:?}\nif = {when:?}\ndo = {effects:?}\n")
+    };
+    let actions: String = actions.iter().map(action).collect();
+    format!("goal = [{goal:?}]\ncharacters.ann.room = \"closet\"\nrooms.closet = {{}}\n{more}\n{actions}")
+}
+
+#[test]
+fn the_lighthouse_has_one_softlock_and_its_fix_removes_it() {
+    let found = ask(&level(LIGHTHOUSE), Question::new(Limits::default(), None));
+    assert!(found.status == Status::Solved && found.headline.contains("no proof"));
+    let verdict = prove(LIGHTHOUSE, Plot::default());
+    assert_eq!((verdict.status, verdict.shortest), (Status::Softlocks, None));
+    let path = ["keeper: go cottage", "keeper: Take the oil", "keeper: Oil the hinges"];
+    assert_eq!(column(&verdict, "softlocks", "path"), json!([path]));
+    assert_eq!(verdict.extra["warnings"], json!(["the item `shell` is obtained but never used"]));
+    assert_eq!(prove(&format!("{LIGHTHOUSE}{FIX}"), Plot::default()).status, Status::Solved);
+    assert_eq!(prove(LIGHTHOUSE, Plot { folds: Folds::NONE, ..Plot::default() }).shortest, Some(8));
+}
+
+#[test]
+fn each_world_gets_its_own_verdict() {
+    let verdict = prove(MUSEUM, Plot::default());
+    assert_eq!(column(&verdict, "worlds", "world"), json!(["closed", "flicker", "adversarial"]));
+    assert_eq!((verdict.status, &verdict.extra["world"]), (Status::Solved, &json!("adversarial")));
+    assert_eq!(verdict.extra["assumptions"], json!(["the minigame `Crack the case` is won"]));
+    assert_eq!(verdict.extra["warnings"], json!([]));
+
+    // Only the outside can mend what it breaks: the scenario promises that, and nothing else does.
+    let signals = "[[signal]]\nname = 'jam'\ndo = ['set jammed']\n[[signal]]\nname = 'mend'\ndo = ['clear jammed']\n\
+                   [[scenario]]\nname = 'kind'\nsignals = ['jam', 'mend']\n[[scenario]]\nname = 'cruel'\nsignals = ['mend', 'jam']";
+    let jammed = closet("out", &[("Leave", &["not jammed"], &["set out"])], signals);
+    let verdict = prove(&jammed, Plot::default());
+    assert_eq!(column(&verdict, "worlds", "status"), json!(["solved", "solved", "softlocks", "softlocks"]));
+    assert!(verdict.headline.starts_with("In the scenario \"cruel\""));
+    let verdict = prove(&jammed, Plot { world: one("adversarial"), ..Plot::default() });
+    assert_eq!(column(&verdict, "softlocks", "path"), json!([["signal: jam"]]));
+
+    let helped = closet("out", &[("Leave", &["jammed"], &["set out"])], signals);
+    assert_eq!(
+        prove(&helped, Plot { world: one("adversarial"), ..Plot::default() }).status,
+        Status::Impossible
+    );
+}
+
+#[test]
+fn a_fallback_that_the_path_skips_is_a_warning() {
+    let toml = MUSEUM.replace("fallback = \"Pull the fuse\"", "fallback = \"Pocket a postcard\"");
+    let verdict = prove(&toml, Plot::default());
+    assert_eq!(verdict.status, Status::Solved);
+    assert!(verdict.extra["warnings"][0].as_str().unwrap().contains("never plays `Pocket a postcard`"));
+}
+
+#[test]
+fn a_chapter_is_proved_from_every_end_of_the_one_before() {
+    let actions: [(&str, &[&str], &[&str]); 3] = [
+        ("Leave in a hurry", &["not left"], &["set left"]),
+        ("Pack and leave", &["not left"], &["set left", "gain rope"]),
+        ("Climb", &["has rope"], &["set top"]),
+    ];
+    let verdict = prove(&closet("top", &actions, "[[chapter]]\nname = 'home'\ngoal = ['left']"), chapters());
+    assert_eq!(verdict.status, Status::Softlocks);
+    assert_eq!(
+        [column(&verdict, "chapters", "starts"), column(&verdict, "chapters", "dead")],
+        [json!([1, 2]), json!([0, 1])]
+    );
+    assert_eq!(column(&verdict, "softlocks", "path"), json!([["ann: Leave in a hurry"]]));
+}
+
+#[test]
+fn a_checkpoint_must_be_one_that_a_player_can_reach() {
+    assert_eq!(prove(MUSEUM, chapters()).status, Status::Solved);
+    let rich = MUSEUM.replace("items = [\"blue token\"] } }", "items = [\"blue token\", \"ruby\"] } }");
+    let verdict = prove(&rich, chapters());
+    assert_eq!(
+        (verdict.status, &verdict.extra["mismatched_checkpoints"]),
+        (Status::CheckpointMismatch, &json!(["lights out"]))
+    );
+    let from = prove(&rich, Plot { from: one("lights out"), ..Plot::default() });
+    assert_eq!(from.solution.unwrap(), ["climber: go street", "climber: Drive off"]);
+}
+
+#[test]
+fn an_objective_can_be_lost_in_a_game_that_cannot() {
+    let actions: [(&str, &[&str], &[&str]); 3] = [
+        ("Pet the cat", &["not scared"], &["set petted"]),
+        ("Shout", &[], &["set scared"]),
+        ("Leave", &[], &["set out"]),
+    ];
+    let toml = closet("out", &actions, "[[objective]]\nname = 'cat'\ngoal = ['petted']");
+    assert_eq!(prove(&toml, Plot::default()).status, Status::Solved);
+    for (goal, line) in [("cat", &["ann: Pet the cat"][..]), ("all", &["ann: Pet the cat", "ann: Leave"])] {
+        let verdict = prove(&toml, Plot { goal: one(goal), ..Plot::default() });
+        assert_eq!(column(&verdict, "softlocks", "cause"), json!(["Shout"]));
+        assert_eq!(verdict.solution.unwrap(), line);
+    }
+}
+
+#[test]
+fn slips_are_warnings() {
+    let actions: [(&str, &[&str], &[&str]); 4] = [
+        ("Hum", &["not hummed"], &["set hummed"]),
+        ("Take the hat", &[], &["gain hat"]),
+        ("Open the safe", &["knows_code"], &["gain gem"]),
+        ("Leave", &[], &["set out"]),
+    ];
+    let verdict = prove(&closet("out", &actions, ""), Plot::default());
+    let warnings = [
+        "the flag `knows_code` is read but never set",
+        "the item `gem` is never obtained",
+        "the item `hat` is obtained but never used",
+        "dead end: nothing depends on the action `Hum`",
+    ];
+    assert_eq!((verdict.status, &verdict.extra["warnings"]), (Status::Solved, &json!(warnings)));
+}
+
+#[test]
+fn a_side_room_that_can_trap_is_not_folded_away() {
+    let game = |back: &str| {
+        format!(
+            "goal = ['out']\ncharacters.ann.room = 'hall'\nrooms.hall.exits = [{{ to = 'pit', if = ['open'] }}]\nrooms.pit.exits = [{back}]\n\
+             action = [{{ name = 'Open', do = ['set open'] }}, {{ name = 'Shut', do = ['clear open'] }}, \
+             {{ name = 'Leave', room = 'hall', do = ['set out'] }}]"
+        )
+    };
+    let safe = prove(&game("'hall'"), Plot::default());
+    assert_eq!((safe.status, &safe.extra["reachable"]), (Status::Solved, &json!(2)));
+    assert_eq!(
+        prove(&game(""), Plot::default()).extra["warnings"][0],
+        "dead end: the room `pit` has no way out"
+    );
+    let trap =
+        game("{ to = 'hall', if = ['open'] }").replace("name = 'Open',", "name = 'Open', room = 'hall',");
+    assert_eq!(column(&prove(&trap, Plot::default()), "softlocks", "cause"), json!(["Shut"]));
+}
+
+#[test]
+fn interchangeable_items_fold_only_where_they_are() {
+    let coins = ["a", "b", "c", "d"];
+    let pay =
+        |coin| format!("{{ name = 'Pay {coin}', if = ['has {coin}'], do = ['lose {coin}', 'paid += 1'] }},");
+    let toml = format!(
+        "goal = ['paid = 4']\ninterchangeable = [{coins:?}]\ncounters.paid.max = 4\nrooms.shop = {{}}\n\
+         characters.ann = {{ room = 'shop', items = {coins:?} }}\naction = [{}]",
+        coins.map(pay).concat()
+    );
+    let states = |toml: &str, interchangeable| {
+        let folds = Folds { interchangeable, ..Folds::default() };
+        prove(toml, Plot { folds, ..Plot::default() }).extra["reachable"].clone()
+    };
+    assert_eq!([states(&toml, false), states(&toml, true)], [16, 5]);
+    let with_a_rare_coin = format!("{toml}\ninvariant = [{{ name = 'a', never = ['has a', 'paid = 4'] }}]");
+    assert_eq!(states(&with_a_rare_coin, true), 8);
+}
+
+/// Thirty switches that the goal needs, in any order.
+fn switches() -> Value {
+    let names: Vec<String> = (0..30).map(|number| format!("s{number}")).collect();
+    let actions: Vec<_> =
+        names.iter().map(|name| json!({"name": name, "do": [format!("set {name}")]})).collect();
+    json!({"goal": names, "characters": {"ann": {"room": "a"}}, "rooms": {"a": {}}, "action": actions})
+}
+
+#[test]
+fn a_path_is_found_where_a_proof_runs_out() {
+    let limits = Limits::default().with_states(4000);
+    assert_eq!(ask(&switches(), Question::new(limits, None)).solution.unwrap().len(), 30);
+    assert_eq!(ask(&switches(), Question { limits, ..proof(Plot::default()) }).status, Status::Truncated);
+}
+
+#[test]
+fn a_profile_names_what_multiplies_the_states() {
+    let actions: [(&str, &[&str], &[&str]); 3] = [
+        ("Dial", &[], &["dial += 1"]),
+        ("Flip", &[], &["set lit"]),
+        ("Leave", &["dial = 9", "lit"], &["set out"]),
+    ];
+    let verdict =
+        prove(&closet("out", &actions, "counters.dial.max = 9"), Plot { profile: true, ..Plot::default() });
+    assert_eq!(column(&verdict, "profile", "dimension"), json!(["dial", "lit", "out"]));
+    assert_eq!(column(&verdict, "profile", "factor"), json!([7.0, 1.91, 1.05]));
+}
+
+#[test]
+fn the_puzzle_graph_joins_what_gives_to_what_needs() {
+    let chart = crate::games::quest::native().open(&level(LIGHTHOUSE)).unwrap().chart().unwrap();
+    let links: Vec<_> = chart
+        .links
+        .iter()
+        .map(|&(from, to, link)| format!("{} {link:?} {}", chart.nodes[from].0, chart.nodes[to].0))
+        .collect();
+    for link in [
+        "Take the oil Feeds oil",
+        "Oil the hinges Bars oil",
+        "cottage → tower Leads Light the lamp",
+        "lamp_lit Feeds goal",
+    ] {
+        assert!(links.iter().any(|it| it == link), "{link} is not among {links:?}");
+    }
+    assert!(!chart.dot().contains("took_oil"));
+}
