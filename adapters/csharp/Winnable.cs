@@ -87,6 +87,31 @@ namespace Winnable
         public virtual string Cause(TState state, string move) => move;
         /// <summary>The tags of the shapes that a player clicks, in order, to make a move.</summary>
         public virtual IEnumerable<string> Clicks(TState state, string move) => Array.Empty<string>();
+
+        /// <summary>The names in the level's plot. winnable's docs/adventures.md describes these four.</summary>
+        public virtual Plot? Story(TLevel level) => null;
+        /// <summary>The names of the chapters and objectives whose goals hold in this state.</summary>
+        public virtual IEnumerable<string> Reached(TState state) => Array.Empty<string>();
+        /// <summary>The state of one of the story's checkpoints.</summary>
+        public virtual TState Checkpoint(TLevel level, string name) => Start(level);
+        /// <summary>The state after one of the story's signals arrives. <paramref name="state"/> must stay as it was.</summary>
+        public virtual TState Signal(TState state, string name) => state;
+    }
+
+    /// <summary>The names in a level's story.</summary>
+    public sealed class Plot
+    {
+        public List<string> Chapters = new(), Objectives = new(), Assumptions = new(), Warnings = new();
+        public List<Checkpoint> Checkpoints = new();
+        public List<Signal> Signals = new();
+        public List<Scenario> Scenarios = new();
+
+        /// <summary>A state to start from. <c>After</c> is the chapter at whose end it stands.</summary>
+        public sealed class Checkpoint { public string? Name, After; }
+        /// <summary>An event from outside. <c>Fallback</c> is the move that does without a required one.</summary>
+        public sealed class Signal { public string? Name, Fallback; public bool Required; }
+        /// <summary>Signals that arrive in this order, at any moments.</summary>
+        public sealed class Scenario { public string? Name; public List<string> Signals = new(); }
     }
 
     /// <summary>A game without parameters.</summary>
@@ -320,6 +345,8 @@ namespace Winnable
         Tables actual = new(), guessed = new();
         Made made = new();
         bool plain;
+        // They follow the moves of each state that is expanded.
+        string[] signals = Array.Empty<string>();
         long stateBytes = 400, weighedStates, weighedBytes;
         // Where the game is at work, for the report if it throws.
         int? atState;
@@ -369,7 +396,9 @@ namespace Winnable
                     return new { values = states.Select(number => Describe(tables, real, number, Get<string>("method"), Get<int[]>("args"))).ToList() };
                 case "open":
                     (plain, actual, guessed, weighedStates) = (Get<bool>("plain"), new Tables(), new Tables(), 0);
-                    AddReal(actual, game.Start(Get<L>("level")), "Start");
+                    signals = Get<string[]?>("signals") ?? Array.Empty<string>();
+                    if (Get<string?>("checkpoint") is { } checkpoint) AddReal(actual, game.Checkpoint(Get<L>("level"), checkpoint), "Checkpoint");
+                    else AddReal(actual, game.Start(Get<L>("level")), "Start");
                     return Finish();
                 case "expand":
                     foreach (int number in states) Expand(tables, real, number);
@@ -404,6 +433,7 @@ namespace Winnable
                 "generate" => game.Generate(Arg<P>(0), new Rng(Arg<uint>(1))),
                 "read" => game.Read(Arg<string>(0))?.Select(found => new { line = found.Line, level = found.Level }),
                 "identity" => game.Identity(Arg<L>(0)),
+                "story" => game.Story(Arg<L>(0)),
                 "supply" => game.Supply(Arg<L>(0)),
                 "measure" => game.Measure(Arg<L>(0), Arg<string[]>(1)),
                 "with_helper" => game.WithHelper(Arg<L>(0), Arg<string>(1)),
@@ -419,6 +449,7 @@ namespace Winnable
             {
                 "key" => game.Key(state),
                 "hint_key" => game.HintKey(state),
+                "reached" => game.Reached(state).ToList(),
                 "draw" => game.Draw(state),
                 "picture" => game.Picture(state),
                 "rating" => game.Rating(state, args[0]),
@@ -450,7 +481,7 @@ namespace Winnable
         void Expand(Tables tables, bool real, int number)
         {
             S state = Visit(tables, real, number);
-            made.Counts.Add(Moves(state).Count);
+            made.Counts.Add(Moves(state).Count + signals.Length);
             foreach (string move in moves)
             {
                 S child = game.Play(state, atMove = move);
@@ -465,6 +496,18 @@ namespace Winnable
             }
             atMove = null;
             CheckUnchanged(tables, real, number, "Play");
+            foreach (string name in signals)
+            {
+                atMove = $"signal: {name}";
+                S child = game.Signal(state, name);
+                CheckUnchanged(tables, real, number, "Signal");
+                if (real)
+                {
+                    made.Texts.Add(atMove);
+                    AddReal(tables, child, "Signal");
+                }
+                else made.Next.Add(Intern(tables, child, "Signal"));
+            }
         }
 
         // A search comes back to its states, so a game that changes one would get a false verdict.

@@ -117,6 +117,7 @@ export function replayCatalogue(game, catalogue) {
 const REQUIRED = ["start", "moves", "play", "won", "key"];
 const OF_LEVELS = ["generate", "check", "check_level", "read", "identity", "supply", "measure", "with_helper"];
 const OF_STATES = ["lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture"];
+const OF_STORIES = ["story", "reached", "checkpoint", "signal"];
 const OF_MOVES = ["appeal", "position", "cascade", "cause", "clicks"];
 
 /** A `Map` holds 2^24 entries, and a batch must still fit when the search is told to stop. */
@@ -222,6 +223,8 @@ class Server {
   game;
   room;
   plain = false;
+  // They follow the moves of each state that is expanded.
+  signals = [];
   actual = new Tables();
   guessed = new Tables();
   made = new Made();
@@ -273,7 +276,11 @@ class Server {
         this.actual = new Tables();
         this.guessed = new Tables();
         this.stateBytes = this.weighed = 0;
-        this.addReal(this.actual, this.game.start(request.level), "start");
+        this.signals = request.signals ?? [];
+        if (request.checkpoint === undefined)
+          this.addReal(this.actual, this.game.start(request.level), "start");
+        else
+          this.addReal(this.actual, this.game.checkpoint?.(request.level, request.checkpoint), "checkpoint");
         return this.finish();
       case "expand":
         for (const number of request.states)
@@ -308,7 +315,7 @@ class Server {
     const missing = REQUIRED.find((name) => !this.method(name));
     if (missing)
       throw new Misuse(`the game has no \`${missing}\` method`);
-    const optional = [...OF_LEVELS, ...OF_STATES, ...OF_MOVES];
+    const optional = [...OF_LEVELS, ...OF_STATES, ...OF_STORIES, ...OF_MOVES];
     const misnamed = optional.find((name) => this.method(name) && !this.method(camel(name)));
     if (misnamed)
       throw new Misuse(`\`${misnamed}\` is called \`${camel(misnamed)}\` in JavaScript`);
@@ -326,7 +333,7 @@ class Server {
     const state = this.visit(tables, real, number);
     const { game, made } = this;
     const moves = this.moves(state);
-    made.counts.push(moves.length);
+    made.counts.push(moves.length + this.signals.length);
     for (const move of moves) {
       this.move = move;
       const child = game.play(state, move);
@@ -343,6 +350,18 @@ class Server {
     }
     this.move = undefined;
     this.checkUnchanged(tables, real, number, "play");
+    for (const name of this.signals) {
+      this.move = `signal: ${name}`;
+      const child = game.signal?.(state, name);
+      this.checkUnchanged(tables, real, number, "signal");
+      if (real) {
+        made.texts.push(this.move);
+        this.addReal(tables, child, "signal");
+      }
+      else {
+        made.next.push(this.intern(tables, child, "signal"));
+      }
+    }
   }
 
   describe(request, tables, number) {

@@ -32,6 +32,13 @@ Optional, and described in winnable's docs/your-game.md:
     position(state, move)               (x, y) of a move, each from 0 to 1, for the corner bot
     cascade(state, move), cause(state, move), clicks(state, move)
 
+For a game with a plot, described in docs/adventures.md:
+
+    story(level)                        a dict of its chapters, objectives, checkpoints, signals and so on
+    reached(state)                      the names of the chapters and objectives whose goals hold
+    checkpoint(level, name)             the state of a checkpoint
+    signal(state, name)                 the state after an outside signal arrives
+
 It needs Python 3.9 or later and nothing else. Print to standard error: standard output is taken.
 """
 
@@ -155,6 +162,7 @@ def _flaw(game: Any, level: Json, solution: list[str]) -> str | None:
 _REQUIRED = ("start", "moves", "play", "won", "key")
 _OF_LEVELS = ("generate", "check", "check_level", "read", "identity", "supply", "measure", "with_helper")
 _OF_STATES = ("lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture")
+_OF_STORIES = ("story", "reached", "checkpoint", "signal")
 _OF_MOVES = ("appeal", "position", "cascade", "cause", "clicks")
 _ATOMS = (str, bytes, int, float, type(None), enum.Enum, type, types.FunctionType, types.ModuleType)
 
@@ -222,9 +230,11 @@ class _Tables:
 class _Server:
     def __init__(self, game: Any) -> None:
         self.game = game
-        self.has = {name for name in _OF_LEVELS + _OF_STATES + _OF_MOVES if getattr(game, name, None)}
+        self.has = {name for name in _OF_LEVELS + _OF_STATES + _OF_STORIES + _OF_MOVES if getattr(game, name, None)}
         self.key: Callable[[Any], str] = self.plain_key
         self.plain = False
+        #: The signals that follow the moves of each state that is expanded.
+        self.signals: list[str] = []
         self.actual, self.guessed = _Tables(), _Tables()
         self.state_bytes = self.weighed = 0
         self.made: Json = {}
@@ -274,7 +284,11 @@ class _Server:
         self.actual, self.guessed = _Tables(), _Tables()
         self.state_bytes = self.weighed = 0
         self.begin()
-        self.add_real(self.actual, self.game.start(request["level"]), "start")
+        self.signals = request.get("signals", [])
+        if "checkpoint" in request:
+            self.add_real(self.actual, self.game.checkpoint(request["level"], request["checkpoint"]), "checkpoint")
+        else:
+            self.add_real(self.actual, self.game.start(request["level"]), "start")
         return self.finish()
 
     def guess(self, request: Json) -> Json:
@@ -293,6 +307,10 @@ class _Server:
         if real:
             for number in request["states"]:
                 self.expand_real(tables, number)
+        elif self.signals:
+            for number in request["states"]:
+                self.expand_keyed(tables, [number])
+                self.send_signals(tables, False, number)
         else:
             self.expand_keyed(tables, request["states"])
         return self.finish()
@@ -306,6 +324,25 @@ class _Server:
             self.move = move
             self.add_real(tables, self.game.play(tables.real[number], move), "play")
             self.check_unchanged(tables, True, number, "play")
+        if self.signals:
+            self.send_signals(tables, True, number)
+
+    def send_signals(self, tables: _Tables, real: bool, number: int) -> None:
+        """Adds what each signal makes of a state, as if the signals were its last moves."""
+        self.state = number
+        self.made["counts"][-1] += len(self.signals)
+        for name in self.signals:
+            self.move = f"signal: {name}"
+            child = self.game.signal((tables.real if real else tables.keyed)[number], name)
+            self.check_unchanged(tables, real, number, "signal")
+            if real:
+                self.made["texts"].append(self.move)
+                self.add_real(tables, child, "signal")
+            else:
+                self.check_returned(child, "signal")
+                key = self.key(child)
+                found = tables.numbers.get(key)
+                self.made["next"].append(self.add_keyed(tables, child, key) if found is None else found)
 
     def expand_keyed(self, tables: _Tables, numbers: list[int]) -> None:
         # Searches spend their time in this loop, so all that it uses is in local names.
@@ -341,6 +378,9 @@ class _Server:
             self.state, self.move = number, None
             if name == "moves":
                 values.append(self.moves(state))
+            elif name == "reached":
+                names = method(state) or ()
+                values.append([names] if isinstance(names, str) else list(names))
             elif name in _OF_MOVES:
                 values.append([])
                 for move in self.moves(state):

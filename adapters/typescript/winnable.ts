@@ -64,6 +64,27 @@ export interface Game<Level, State, Params = Record<string, unknown>> {
   cause?(state: State, move: string): string;
   /** The tags of the shapes that a player clicks, in order, to make a move. */
   clicks?(state: State, move: string): readonly string[];
+
+  /** The names in the level's plot. winnable's docs/adventures.md describes these four. */
+  story?(level: Level): Story | null;
+  /** The names of the chapters and objectives whose goals hold in this state. */
+  reached?(state: State): readonly string[];
+  /** The state of one of the story's checkpoints. */
+  checkpoint?(level: Level, name: string): State;
+  /** The state after one of the story's signals arrives. `state` must stay as it was. */
+  signal?(state: State, name: string): State;
+}
+
+export interface Story {
+  chapters?: string[];
+  objectives?: string[];
+  /** `after` is the chapter at whose end it stands. */
+  checkpoints?: { name: string; after?: string }[];
+  /** `fallback` is the move that does without a required signal. */
+  signals?: { name: string; required?: boolean; fallback?: string }[];
+  scenarios?: { name: string; signals: string[] }[];
+  assumptions?: string[];
+  warnings?: string[];
 }
 
 export interface About<Params> {
@@ -203,6 +224,7 @@ export function replayCatalogue<L, S, P>(game: Game<L, S, P>, catalogue: string 
 const REQUIRED = ["start", "moves", "play", "won", "key"];
 const OF_LEVELS = ["generate", "check", "check_level", "read", "identity", "supply", "measure", "with_helper"];
 const OF_STATES = ["lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture"];
+const OF_STORIES = ["story", "reached", "checkpoint", "signal"];
 const OF_MOVES = ["appeal", "position", "cascade", "cause", "clicks"];
 
 /** A `Map` holds 2^24 entries, and a batch must still fit when the search is told to stop. */
@@ -213,6 +235,8 @@ interface Request {
   do: string;
   level: unknown;
   plain: boolean;
+  checkpoint?: string;
+  signals?: string[];
   method: string;
   args?: unknown[];
   real: boolean;
@@ -309,6 +333,8 @@ class Server {
   private readonly game: Game<unknown, unknown, unknown>;
   private readonly room: number;
   private plain = false;
+  // They follow the moves of each state that is expanded.
+  private signals: string[] = [];
   private actual = new Tables();
   private guessed = new Tables();
   private made = new Made();
@@ -358,7 +384,9 @@ class Server {
         this.actual = new Tables();
         this.guessed = new Tables();
         this.stateBytes = this.weighed = 0;
-        this.addReal(this.actual, this.game.start(request.level), "start");
+        this.signals = request.signals ?? [];
+        if (request.checkpoint === undefined) this.addReal(this.actual, this.game.start(request.level), "start");
+        else this.addReal(this.actual, this.game.checkpoint?.(request.level, request.checkpoint), "checkpoint");
         return this.finish();
       case "expand":
         for (const number of request.states) this.expand(tables, request.real, number);
@@ -390,7 +418,7 @@ class Server {
   private hello(): object {
     const missing = REQUIRED.find((name) => !this.method(name));
     if (missing) throw new Misuse(`the game has no \`${missing}\` method`);
-    const optional = [...OF_LEVELS, ...OF_STATES, ...OF_MOVES];
+    const optional = [...OF_LEVELS, ...OF_STATES, ...OF_STORIES, ...OF_MOVES];
     const misnamed = optional.find((name) => this.method(name) && !this.method(camel(name)));
     if (misnamed) throw new Misuse(`\`${misnamed}\` is called \`${camel(misnamed)}\` in JavaScript`);
     const methods = optional.filter((name) => this.method(camel(name)));
@@ -407,7 +435,7 @@ class Server {
     const state = this.visit(tables, real, number);
     const { game, made } = this;
     const moves = this.moves(state);
-    made.counts.push(moves.length);
+    made.counts.push(moves.length + this.signals.length);
     for (const move of moves) {
       this.move = move;
       const child = game.play(state, move);
@@ -422,6 +450,17 @@ class Server {
     }
     this.move = undefined;
     this.checkUnchanged(tables, real, number, "play");
+    for (const name of this.signals) {
+      this.move = `signal: ${name}`;
+      const child = game.signal?.(state, name);
+      this.checkUnchanged(tables, real, number, "signal");
+      if (real) {
+        made.texts.push(this.move);
+        this.addReal(tables, child, "signal");
+      } else {
+        made.next.push(this.intern(tables, child, "signal"));
+      }
+    }
   }
 
   private describe(request: Request, tables: Tables, number: number): unknown {

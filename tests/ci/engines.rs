@@ -3,6 +3,7 @@
 mod broken;
 mod examples;
 mod starters;
+mod stories;
 
 use std::fs;
 use std::path::Path;

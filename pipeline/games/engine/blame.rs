@@ -66,7 +66,7 @@ fn spell(failed: &Session, way: &[usize]) -> Option<Vec<String>> {
     if way.is_empty() {
         return Some(Vec::new());
     }
-    let mut session = Session::open(failed.pool, failed.level.clone(), false).ok()?;
+    let mut session = Session::open(failed.pool, failed.level.clone(), false, failed.opening.clone()).ok()?;
     session.blames = false;
     let (mut id, mut moves) = (Id::START, Vec::new());
     for &place in way {

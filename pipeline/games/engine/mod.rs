@@ -6,6 +6,7 @@ mod pool;
 mod process;
 mod remote;
 mod session;
+mod story;
 mod tables;
 
 pub(crate) use process::stop_all;

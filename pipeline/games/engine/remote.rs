@@ -12,12 +12,14 @@ use serde_json::Value;
 use super::blame;
 use super::pool::Pool;
 use super::session::{BATCH, Session};
+use super::story::{self, Stage};
 use super::tables::{Id, Tables, score};
 use crate::driver::Fault;
-use crate::game::{Answer, Key, Limit, Meter, Metrics, Outcome, Picture, Rules};
+use crate::game::{Answer, Key, Limit, Meter, Metrics, Outcome, Picture, Rules, Story};
 use crate::search::graph::unsteady;
 use crate::search::solve::{BEAM_WIDTH, solve};
 use crate::search::space::{Mode, Space};
+use crate::search::story::Scene;
 
 /// A move: its place among its state's legal moves.
 type Place = u32;
@@ -30,6 +32,7 @@ pub(super) struct Remote<'e> {
     plain: Cell<bool>,
     /// The real state that the session's root stands for.
     real_root: Cell<Id>,
+    stage: RefCell<Stage>,
 }
 
 fn closed<T>() -> Result<T, Fault> {
@@ -39,7 +42,14 @@ fn closed<T>() -> Result<T, Fault> {
 impl<'e> Remote<'e> {
     pub(super) fn new(pool: &'e Pool, level: &Value) -> Self {
         let (level, session) = (level.clone().into(), RefCell::new(closed()));
-        Self { pool, level, session, plain: Cell::new(false), real_root: Cell::new(Id::START) }
+        Self {
+            pool,
+            level,
+            session,
+            plain: Cell::new(false),
+            real_root: Cell::new(Id::START),
+            stage: RefCell::default(),
+        }
     }
 
     /// Runs `work` on the session, and keeps its fault.
@@ -66,9 +76,22 @@ impl<'e> Remote<'e> {
         })
     }
 
+    /// How many legal moves a state has. The open scene's signals come after them.
+    #[inline]
+    fn legal(&self, id: Id) -> usize {
+        let all = self.expanded(id, |tables| Some(tables.next(id)?.len())).unwrap_or(0);
+        all.saturating_sub(self.stage.borrow().opening.signals.len())
+    }
+
+    /// The text of a move that is a signal's arrival.
+    fn arrival(&self, id: Id, mv: Place) -> Option<String> {
+        let number = (mv as usize).checked_sub(self.legal(id))?;
+        self.stage.borrow().opening.signals.get(number).map(|name| format!("signal: {name}"))
+    }
+
     /// What a method returns for a state or for one of its moves.
     fn ask<T: DeserializeOwned>(&self, method: &'static str, id: Id, mv: Option<Place>) -> Option<T> {
-        let count = self.known(|tables| Some(tables.next(id)?.len()));
+        let count = mv.map(|_| self.legal(id));
         let answer = self.with(|session| {
             let value = session.described(method, id)?;
             let value = match mv {
@@ -101,7 +124,7 @@ impl<'e> Remote<'e> {
                 let leads = |&place: &usize| {
                     next.get(place).is_some_and(|&to| tables.twin(onto.beside(to)) == tables.twin(from))
                 };
-                let Some(place) = std::iter::once(mv as usize).chain(0..next.len()).find(leads) else {
+                let Some(place) = std::iter::once(mv as usize).chain(0..next.len().saturating_sub(session.opening.signals.len())).find(leads) else {
                     let what = "`key` merges states that play differently, or the rules are not deterministic; `winnable conform` tells which";
                     return Err(blame::at(session, onto, what));
                 };
@@ -169,7 +192,9 @@ impl Space for Remote<'_> {
         work: impl FnOnce(Id) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         self.plain.set(mode == Mode::Plain);
-        *self.session.borrow_mut() = Ok(Session::open(self.pool, self.level.clone(), mode == Mode::Plain)?);
+        let opening = self.stage.borrow().opening.clone();
+        *self.session.borrow_mut() =
+            Ok(Session::open(self.pool, self.level.clone(), mode == Mode::Plain, opening)?);
         let result = self.walk(Id::START, after).and_then(|(_, real)| {
             self.real_root.set(real);
             let twin = self.with(|session| Ok(session.tables.twin(real)))?;
@@ -177,6 +202,22 @@ impl Space for Remote<'_> {
         });
         self.session.replace(closed())?.close();
         result
+    }
+
+    fn story(&self) -> Result<Option<Story>, Fault> {
+        story::ask(self.pool, &self.level)
+    }
+
+    fn scene<T>(&self, scene: &Scene, work: impl FnOnce(Id) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.stage.replace(Stage::new(self.pool, &self.level, scene)?);
+        let result = self.session(scene.mode, scene.after, work);
+        self.stage.take();
+        result
+    }
+
+    fn stands_at(&self, &id: &Id, checkpoint: &str) -> Result<bool, Fault> {
+        let key = self.ask::<String>("key", id, None);
+        Ok(key.is_some_and(|key| self.stage.borrow().checkpoints.get(checkpoint) == Some(&key)))
     }
 
     fn expand<'a>(&self, batch: impl Iterator<Item = &'a Id>) -> Result<(), Fault> {
@@ -226,7 +267,7 @@ impl Rules for Remote<'_> {
 
     #[inline]
     fn moves(&self, &id: &Id, moves: &mut Vec<Place>) {
-        moves.extend(0..self.expanded(id, |tables| Some(tables.next(id)?.len() as Place)).unwrap_or(0));
+        moves.extend(0..self.legal(id) as Place);
     }
 
     #[inline]
@@ -243,9 +284,29 @@ impl Rules for Remote<'_> {
         let text = if id.is_real() {
             self.expanded(id, |tables| tables.texts(id)?.get(mv as usize).cloned())
         } else {
-            self.ask("moves", id, Some(mv))
+            self.arrival(id, mv).or_else(|| self.ask("moves", id, Some(mv)))
         };
         text.unwrap_or_default()
+    }
+
+    fn parse(&self, &id: &Id, text: &str) -> Option<Place> {
+        let all = self.expanded(id, |tables| Some(tables.next(id)?.len() as Place))?;
+        (0..all).find(|&mv| self.text(&id, mv) == text)
+    }
+
+    fn reached(&self, &id: &Id, goal: &str) -> bool {
+        let (names, stage) =
+            (self.ask::<Vec<String>>("reached", id, None).unwrap_or_default(), self.stage.borrow());
+        if let Some(stray) = names.iter().find(|name| !stage.goals.contains(name)) {
+            let what = format!("`reached` gave `{stray}`, which is no chapter or objective of the story");
+            return self.with(|session| Err(blame::at(session, id, &what))).unwrap_or(false);
+        }
+        names.iter().any(|name| name == goal)
+    }
+
+    fn signal(&self, &id: &Id, name: &str) -> Option<Place> {
+        let number = self.stage.borrow().opening.signals.iter().position(|signal| signal == name)?;
+        Some((self.legal(id) + number) as Place)
     }
 
     #[inline]
@@ -326,7 +387,9 @@ impl Rules for Remote<'_> {
     }
 
     fn cause(&self, id: &Id, mv: Place) -> String {
-        self.optional("cause", *id, Some(mv)).unwrap_or_else(|| self.text(id, mv))
+        self.arrival(*id, mv)
+            .or_else(|| self.optional("cause", *id, Some(mv)))
+            .unwrap_or_else(|| self.text(id, mv))
     }
 
     fn hint_key(&self, &id: &Id) -> Option<String> {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::blame;
 use super::pool::{self, Pool};
 use super::process::{Failure, Process};
+use super::story::Opening;
 use super::tables::{Id, Made, Tables, expect};
 use crate::driver::Fault;
 
@@ -59,6 +60,7 @@ impl Request {
 pub(super) struct Session<'e> {
     pub(super) pool: &'e Pool,
     pub(super) level: Rc<Value>,
+    pub(super) opening: Opening,
     process: Process,
     pub(super) tables: Tables,
     /// Every request that made states, so that another process can be brought to the same point.
@@ -77,10 +79,17 @@ pub(super) struct Session<'e> {
 
 impl<'e> Session<'e> {
     /// With `plain`, the engine tells states apart by all that they hold and not by `key` alone.
-    pub(super) fn open(pool: &'e Pool, level: Rc<Value>, plain: bool) -> Result<Self, Fault> {
+    pub(super) fn open(
+        pool: &'e Pool,
+        level: Rc<Value>,
+        plain: bool,
+        opening: Opening,
+    ) -> Result<Self, Fault> {
         let mut process = pool.take()?;
         let mut tables = Tables::new(pool.hello.offers("lower_bound"), pool.hello.offers("progress"));
-        let request = json!({"do": "open", "level": *level, "plain": plain}).to_string();
+        let mut request = json!(opening);
+        (request["do"], request["level"], request["plain"]) = ("open".into(), (*level).clone(), plain.into());
+        let request = request.to_string();
         process
             .ask(&request, pool.timeout)
             .and_then(|made| {
@@ -90,6 +99,7 @@ impl<'e> Session<'e> {
         Ok(Self {
             pool,
             level,
+            opening,
             process,
             tables,
             journal: vec![request],
@@ -226,12 +236,13 @@ impl<'e> Session<'e> {
     pub(super) fn described(&mut self, method: &'static str, id: Id) -> Result<&Value, Fault> {
         if !self.described.contains_key(&(method, id)) {
             let mut states = match method {
-                // Only a survey asks for keyed states' keys, and it wants them all.
-                "key" if !id.is_real() => self.tables.onwards(id).take(BATCH).collect(),
+                // Whoever asks these of one keyed state goes on to ask them of many.
+                "key" | "reached" if !id.is_real() => self.tables.onwards(id).take(BATCH).collect(),
                 _ if self.batch.contains(&id) => self.batch.clone(),
                 _ => vec![id],
             };
-            let may_ask = |other| other == id || method == "key" || !self.tables.won(other);
+            let may_ask =
+                |other| other == id || matches!(method, "key" | "reached") || !self.tables.won(other);
             states.retain(|&other| may_ask(other) && !self.described.contains_key(&(method, other)));
             self.in_strides(states, |session, piece| {
                 let values = session.describe(method, piece, Vec::new())?;
