@@ -4,7 +4,7 @@ PROFILE ?= release
 WINNABLE = $(CARGO) run --quiet --profile $(PROFILE) --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
-.PHONY: adapters bench-adapters bench-korf
+.PHONY: adapters bench-adapters bench-korf bench-calibrate
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
@@ -59,3 +59,8 @@ bench-adapters:
 bench-korf:
 	$(CARGO) test --release --locked --test ci --no-run
 	bash -c 'time $(CARGO) test --quiet --release --locked --test ci korf -- --ignored --nocapture'
+
+# Reproduces the correlations in docs/calibrate.md, from the players' results in the folder PLAYERS.
+bench-calibrate:
+	$(CARGO) build --quiet --release --locked
+	python3 benches/calibrate/bench.py target/release/winnable "$(PLAYERS)"

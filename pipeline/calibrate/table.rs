@@ -1,13 +1,11 @@
 //! A fitted model as a curve's TOML.
 
-use std::path::Path;
-
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
 use super::Calibration;
-use crate::catalogue::write::write;
+use crate::catalogue::write::write_like;
+use crate::curve::edit::key_in;
 use crate::curve::{Curve, Model};
-use crate::driver::native::spelling;
 use crate::input::{Document, Problem};
 
 /// Opens the comment above a table that was written here, so that the next fit can replace it.
@@ -22,16 +20,12 @@ pub(crate) fn text(calibration: &Calibration) -> String {
 /// own bot does not have the fitted error rate.
 pub(crate) fn write_into(curve: &Curve, calibration: &Calibration) -> Result<Vec<String>, Problem> {
     // Measuring takes a while, and the file may have been saved meanwhile.
-    let (path, name): (&Path, _) = (&curve.path, curve.document.name.clone());
+    let (path, name) = (&curve.path, curve.document.name.clone());
     let source = crate::input::read(path, 4)?;
     let text = edited(source.text().unwrap_or(&curve.document.text), calibration)
         .map_err(|error| Problem::input(format!("{name}: {error}")))?;
     let written = Curve::parse(path, Document { name, text: text.clone() }, &|_| Ok(curve.game.clone()))?;
-    let has_crlf = source.bytes().contains(&b'\r');
-    write(
-        &path.canonicalize().unwrap_or(path.to_owned()),
-        if has_crlf { text.replace('\n', "\r\n") } else { text },
-    )?;
+    write_like(path, &text)?;
     let differs = |rate| calibration.error_rate.is_some_and(|fitted| fitted != rate);
     Ok(written
         .stages
@@ -74,19 +68,14 @@ pub(super) fn edited(curve: &str, calibration: &Calibration) -> Result<String, t
     Ok(document.to_string())
 }
 
-/// A key as the curve spells it.
-fn spelt(table: &dyn TableLike, key: &str) -> String {
-    table.iter().map(|(own, _)| own).find(|own| spelling(own) == key).unwrap_or(key).to_owned()
-}
-
 fn under<'a>(table: &'a mut dyn TableLike, key: &str, empty: Item) -> &'a mut Item {
-    let key = spelt(table, key);
+    let key = key_in(table, key);
     table.entry(&key).or_insert(empty)
 }
 
 /// Sets or removes a key. A comment beside it stays.
 fn set(table: &mut dyn TableLike, key: &str, new: Option<Value>) {
-    let key = spelt(table, key);
+    let key = key_in(table, key);
     match (table.get_mut(&key), new) {
         (Some(Item::Value(old)), Some(mut new)) => {
             *new.decor_mut() = old.decor().clone();

@@ -49,7 +49,7 @@ impl Curve {
 }
 
 /// A key as a table spells it, if it has it.
-fn key_in(table: &dyn TableLike, key: &str) -> String {
+pub(crate) fn key_in(table: &dyn TableLike, key: &str) -> String {
     let written = table.iter().map(|(written, _)| written).find(|written| spelling(written) == spelling(key));
     written.unwrap_or(key).to_owned()
 }

@@ -4,6 +4,7 @@ mod adventures;
 mod audit;
 mod bad_input;
 mod cache;
+mod calibrate;
 mod cases;
 mod daily;
 mod faults;

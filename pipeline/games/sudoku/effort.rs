@@ -18,7 +18,7 @@ pub(super) const METRICS: [(&str, &str); 10] = [
     ("clues", "how many cells are given"),
     ("marks", "pencil marks for each empty cell at the start"),
     ("singles_early", "how many cells a single could fill, on average over the first 25 placings"),
-    ("box_singles_early", "the same, for hidden singles in boxes alone"),
+    ("box_singles_early", "hidden singles open in boxes, on average over the first 25 placings"),
     ("hunt", "the search for singles: the sum over placings of 1 / (1 + singles open)"),
     ("line_steps", "placings at which no box has a hidden single, but a row or a column has"),
     ("naked_steps", "placings at which only a naked single is open"),
