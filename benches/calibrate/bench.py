@@ -41,7 +41,9 @@ def main(winnable: str, folder: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name, file, flags in STUDIES:
             header, *rows = Path(folder, file).read_text(encoding="utf-8").splitlines()
-            for part, kept in [("all", rows), ("1st, 3rd, …", rows[::2]), ("2nd, 4th, …", rows[1::2])]:
+            # Sudoku's metrics were designed with one half of its rows in view.
+            halves = [("1st, 3rd, …", rows[::2]), ("2nd, 4th, …", rows[1::2])] if "sudoku" in flags else []
+            for part, kept in [("all", rows), *halves]:
                 results = Path(scratch, file)
                 results.write_text("\n".join([header, *kept]), encoding="utf-8")
                 fit = calibrate(winnable, [str(results), *flags])

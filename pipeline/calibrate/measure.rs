@@ -26,7 +26,8 @@ pub(super) struct Menu {
 }
 
 impl Menu {
-    /// With no `named` metrics, it has all but those that qualify another or that give the bot an aid.
+    /// With no `named` metrics, it has all but those that qualify another, that give the bot an aid,
+    /// or that take a proof, which a curve would then pay for on every candidate.
     pub(super) fn new(about: &About, named: &[String], error_rate: Option<f64>) -> Result<Self, Problem> {
         let mut metrics = metrics_of(about);
         let is = |metric: &Metric, name: &str| metric.name.eq_ignore_ascii_case(name.trim());
@@ -39,7 +40,7 @@ impl Menu {
         }
         metrics.retain(|metric| match metric.probe {
             _ if !named.is_empty() => named.iter().any(|name| is(metric, name)),
-            Probe::Undo | Probe::Helper(_) => false,
+            Probe::Undo | Probe::Helper(_) | Probe::Proof => false,
             Probe::Trace => true,
             _ => !["_exact", "_low", "_high"].iter().any(|ending| metric.name.ends_with(ending)),
         });

@@ -29,7 +29,7 @@ pub(crate) fn svg(calibration: &Calibration, misses: usize) -> String {
     let (game, outcome) = (escaped(&calibration.game), escaped(&calibration.outcome));
     let mut parts = vec![
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" role="img">"#
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img">"#
         ),
         format!(r#"<title>Fitted difficulty against players' results</title><style>{STYLE}</style>"#),
         format!(r#"<rect width="{width}" height="{height}"/>"#),

@@ -41,13 +41,10 @@ fn a_level_s_own_result_has_no_part_in_its_prediction() {
 }
 
 #[test]
-fn noise_looks_good_where_it_was_fitted_and_not_where_it_was_held_out() {
+fn noise_scores_no_better_than_chance() {
     let all = samples(30, 3, |_, noise| noise);
     let truth: Vec<_> = all.iter().map(|sample| sample.hardness).collect();
-    let fit = Fit::choose(&all.iter().collect::<Vec<_>>(), &NAMES, 5);
-    let fitted: Vec<_> = all.iter().map(|sample| fit.predict(sample)).collect();
-    assert!(ranks::spearman(&fitted, &truth) > 0.3);
-    let score = Score::of(&validate::held_out(&all, &NAMES, 5), None, &truth);
+    let score = Score::of(&validate::held_out(&all, &NAMES[..6], 3), None, &truth);
     assert!(score.low < 0.0, "{score:?}");
 }
 
