@@ -52,8 +52,11 @@ function slide(board: State, move: string): { car: Car; from: number; to: number
   return { car, from, to: from + distance * car.step };
 }
 
-function paint(cells: string[], car: Car, at: number, letter: string): void {
-  for (let part = 0; part < car.length; part++) cells[at + part * car.step] = letter;
+/** The board with `letter` in the cells that a car covers at `at`. */
+function paint(board: State, car: Car, at: number, letter: string): State {
+  const between = (part: number): string => board.slice(at + part * car.step + 1, at + (part + 1) * car.step);
+  const middle = car.length === 3 ? between(0) + letter + between(1) : between(0);
+  return board.slice(0, at) + letter + middle + letter + board.slice(at + (car.length - 1) * car.step + 1);
 }
 
 function moves(board: State): string[] {
@@ -73,29 +76,25 @@ function moves(board: State): string[] {
 
 function play(board: State, move: string): State {
   const { car, from, to } = slide(board, move);
-  const cells = board.split("");
-  paint(cells, car, from, ".");
-  paint(cells, car, to, car.name);
-  return cells.join("");
+  return paint(paint(board, car, from, "."), car, to, car.name);
 }
 
 const won = (board: State): boolean => board[EXIT_ROW * SIZE + SIZE - 1] === "A";
 
-/** A car park with A at the exit, and the other cars wherever they fit. */
-function scatter({ cars, trucks }: Params, rng: Rng): State {
-  const cells = Array<string>(SIZE * SIZE).fill(".");
-  paint(cells, { name: "A", length: 2, step: 1 }, EXIT_ROW * SIZE + SIZE - 2, "A");
-  for (let placed = 0, tries = 0; placed < cars && tries < 200; tries++) {
+/** The board with those of its cars that are missing put wherever they fit. */
+function park(board: State, { cars, trucks }: Params, rng: Rng): State {
+  for (let tries = 0, placed = 0; placed < cars && tries < 200; tries++) {
     const name = String.fromCharCode(66 + placed);
     const car = { name, length: rng.below(100) < trucks ? 3 : 2, step: rng.below(2) ? 1 : SIZE };
-    const at = rng.below(cells.length);
+    const at = rng.below(board.length);
     const fits = along(at, car.step) + car.length <= SIZE && !(car.step === 1 && row(at) === EXIT_ROW);
-    if (fits && [0, 1, car.length - 1].every((part) => cells[at + part * car.step] === ".")) {
-      paint(cells, car, at, name);
+    if (board.includes(name)) {
       placed++;
+    } else if (fits && [0, 1, car.length - 1].every((part) => board[at + part * car.step] === ".")) {
+      board = paint(board, car, at, name);
     }
   }
-  return cells.join("");
+  return board;
 }
 
 /** The boards that can be reached from `first`, by how many moves that takes; none past `most` boards. */
@@ -158,13 +157,18 @@ export const rushHour: Game<Level, State, Params> = {
     metrics: { cars: "the cars on the board", cars_moved: "the different cars that the solution moves" },
   },
 
-  // Random boards are nearly all easy. But every move can be taken back, so walking out from the
-  // won boards of one car park finds those of any depth that it has.
+  // Random boards are nearly all easy. But every move can be taken back, so walking out from the won
+  // boards of one car park finds its hardest. Parking one car elsewhere often makes that harder still.
   generate(params, rng) {
-    for (let tries = 0; tries < 8; tries++) {
-      const wins = layers([scatter(params, rng)], 1500).flat().filter(won);
-      const boards = layers(wins, 1500)[params.moves];
+    let hardest = "AA".padStart((EXIT_ROW + 1) * SIZE, ".").padEnd(SIZE * SIZE, ".");
+    for (let tries = 0, depth = 0; tries < 150; tries++) {
+      const towed = hardest.replaceAll(String.fromCharCode(66 + rng.below(params.cars)), ".");
+      const found = layers(layers([park(towed, params, rng)], 600).flat().filter(won), 600);
+      const boards = found[params.moves];
       if (boards) return { board: relettered(boards[rng.below(boards.length)] as State) };
+      if (found.length === 0 || found.length < depth) continue;
+      depth = found.length;
+      hardest = found[depth - 1]?.[0] as State;
     }
     return null;
   },
@@ -181,10 +185,10 @@ export const rushHour: Game<Level, State, Params> = {
     const stray = Object.keys(level).find((key) => key !== "board" && key !== "budget");
     if (stray) return `unknown key \`${stray}\`; a level has \`board\` and may have \`budget\``;
     if (typeof board !== "string" || !/^[A-Z.]{36}$/.test(board)) return "`board` must be 36 capital letters or dots";
-    const rebuilt = Array<string>(board.length).fill(".");
+    let rebuilt = ".".repeat(board.length);
     for (const cell of cellsOf(board)) {
       const car = carAt(board, cell);
-      if (car && along(cell, car.step) + car.length <= SIZE) paint(rebuilt, car, cell, car.name);
+      if (car && along(cell, car.step) + car.length <= SIZE) rebuilt = paint(rebuilt, car, cell, car.name);
     }
     const odd = cellsOf(board).find((cell) => rebuilt[cell] !== board[cell]);
     if (odd !== undefined) return `\`board\` has a car that is not a line of two or three cells, in row ${row(odd) + 1}`;

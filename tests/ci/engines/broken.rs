@@ -159,6 +159,27 @@ fn solve_reports_a_failure_as_an_error() {
 }
 
 #[test]
+fn the_memory_that_an_engine_holds_counts_against_the_limit() {
+    for engine in each("none") {
+        let command = [
+            "winnable",
+            "solve",
+            "--engine",
+            &quoted(&engine),
+            "-",
+            "--prove",
+            "--json",
+            "--max-memory",
+            "4MB",
+        ];
+        let verdict =
+            run(ROOT, &command, r#"{"target": 1000000}"#).exits(2).says("--max-memory").lines().remove(0);
+        // An adapter reckons some hundreds of bytes a state, several times what winnable itself holds.
+        assert!(verdict["states"].as_u64().unwrap() < 12_000, "{verdict}");
+    }
+}
+
+#[test]
 fn an_engine_that_cannot_start_is_told_why() {
     for (engine, words) in [
         (vec!["no-such-engine".to_owned()], "there is no program `no-such-engine` on the PATH"),

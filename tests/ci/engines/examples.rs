@@ -15,7 +15,6 @@ fn generate(program: &[&str], name: &str) -> (TempDir, Vec<Value>) {
     for verb in ["generate", "verify"] {
         run(ROOT, &[program, &[verb, &curve, "--out", out.path().to_str().unwrap()]].concat(), "").exits(0);
     }
-    run(ROOT, &[program, &["conform", &curve]].concat(), "").exits(0);
     let levels = levels(out.path());
     (out, levels)
 }
@@ -98,6 +97,7 @@ fn tripeaks_bots_cannot_see_covered_cards() {
 #[test]
 fn flood_is_a_whole_command_line() {
     let (out, levels) = generate(&["cargo", "run", "-q", "--example", "flood", "--"], "flood");
+    run(ROOT, &["cargo", "run", "-q", "--example", "flood", "--", "conform"], "").exits(0);
     assert_eq!(levels.len(), 15);
     assert!(levels.iter().all(|level| level["level"]["budget"] == level["metrics"]["budget"]));
     assert!(fs::read_dir(&out).unwrap().flatten().any(|file| file.path().extension() == Some("rs".as_ref())));
