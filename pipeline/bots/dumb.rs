@@ -3,6 +3,7 @@
 //! None of them returns to a state that it has been in, since it would only go round again.
 
 use super::judge::Judge;
+use super::visited::Visited;
 use crate::game::{Rng, Rules};
 use crate::search::graph::unsteady;
 use crate::search::space::{Fault, Space, State, legal};
@@ -39,7 +40,7 @@ pub(crate) fn wins<S: Space>(
     }
 
     let mut judge = Judge::new(space, root)?;
-    let (mut state, mut visited) = (root.clone(), Vec::new());
+    let (mut state, mut visited) = (root.clone(), Visited::default());
     for _ in 0..most {
         visited.push(judge.mark(&state));
         legal(rules, &state, &mut moves);
@@ -73,7 +74,7 @@ pub(crate) fn wins<S: Space>(
         }
         liked.sort_by_key(|&place| std::cmp::Reverse(scores[place]));
         let mut options = liked.into_iter().map(|place| rules.play(&state, moves[place]));
-        let Some(next) = options.find(|next| !visited.contains(&judge.mark(next))) else { break };
+        let Some(next) = options.find(|next| !visited.contains(judge.mark(next))) else { break };
         state = next;
     }
     Ok(Some(rules.won(&state)))

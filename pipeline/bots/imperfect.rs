@@ -3,10 +3,13 @@
 //! Now and then it errs and plays any legal move. Otherwise it plays the move that looks best among
 //! those that lead somewhere new, with random ties. After a while it gives up.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
 use super::judge::{Judge, Sense};
-use crate::game::{Limits, Rng, Rules, scramble};
+use super::visited::Visited;
+use crate::game::{Limits, Meter, Rng, Rules, scramble};
 use crate::search::oracle::Oracle;
 use crate::search::space::{Fault, Move, Space, State, Stop, legal};
 
@@ -49,8 +52,8 @@ struct Run<S: Space> {
     rng: Rng,
     state: State<S>,
     /// The states that undo can return to, where undo is allowed.
-    history: Vec<State<S>>,
-    visited: Vec<u32>,
+    history: VecDeque<State<S>>,
+    visited: Visited,
     /// The moves that count against the budget; undo gives one back.
     made: u32,
     turns: u32,
@@ -75,6 +78,7 @@ impl Trial {
         if judge.sense == Sense::Distance {
             judge.consult(Oracle::new(space, root, solution, self.budget, self.limits)?);
         }
+        let mut clock = Meter::new(self.limits.with_states(u64::MAX));
         let mut results = vec![None; self.bot.runs as usize];
         let (mut seen, mut scratch) =
             (Vec::new(), Scratch::<S> { moves: Vec::new(), seen: Vec::new(), scores: Vec::new() });
@@ -83,8 +87,8 @@ impl Trial {
                 number,
                 rng: Rng::new(scramble(scramble(self.seed).wrapping_add(number as u32))),
                 state: root.clone(),
-                history: Vec::new(),
-                visited: Vec::with_capacity(64),
+                history: VecDeque::new(),
+                visited: Visited::default(),
                 made: 0,
                 turns: 0,
                 undos: self.undos,
@@ -99,6 +103,7 @@ impl Trial {
                 if runs.is_empty() {
                     break;
                 }
+                clock.spend(runs.len() as u64)?;
                 seen.clear();
                 seen.extend(runs.iter_mut().map(|run| (run.state.clone(), run.rng.next_u32())));
                 if judge.hidden {
@@ -155,7 +160,10 @@ impl Trial {
             Some((mark, state)) => {
                 let before = std::mem::replace(&mut run.state, state);
                 if run.undos > 0 {
-                    run.history.push(before);
+                    run.history.push_back(before);
+                    if run.history.len() > run.undos as usize {
+                        run.history.pop_front();
+                    }
                 }
                 run.visited.push(mark);
                 run.made += 1;
@@ -189,7 +197,7 @@ fn best_new_state<S: Space>(
         let place = (0..scores.len()).filter(|&place| scores[place] == best).nth(pick)?;
         let state = judge.space.rules().play(&run.state, moves[place]);
         let mark = judge.mark(&state);
-        if !run.visited.contains(&mark) {
+        if !run.visited.contains(mark) {
             return Some((mark, state));
         }
         scores[place] = SPENT;
@@ -199,7 +207,7 @@ fn best_new_state<S: Space>(
 impl<S: Space> Run<S> {
     /// Takes a move back, if it may. The state that it leaves stays visited, so it tries another.
     fn undo(&mut self) -> bool {
-        let Some(before) = self.history.pop().filter(|_| self.undos > 0) else { return false };
+        let Some(before) = self.history.pop_back().filter(|_| self.undos > 0) else { return false };
         self.state = before;
         self.undos -= 1;
         self.made -= 1;

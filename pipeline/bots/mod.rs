@@ -4,4 +4,5 @@ pub(crate) mod dumb;
 pub(crate) mod imperfect;
 mod judge;
 pub(crate) mod stats;
+mod visited;
 pub(crate) mod weak;

@@ -21,17 +21,12 @@ pub(crate) fn moves_needed<S: Space>(
     let within = (2 * solution.len() as u32 + 10).min(rules.supply().unwrap_or(u32::MAX));
     let mut oracle = Oracle::new(space, root, solution, Some(within), limits)?;
     let (mut meter, mut rng) = (Meter::new(limits), Rng::new(0));
+    let held = oracle.bytes();
     while width as u64 <= meter.left() {
         let score = |state: &State<S>| {
             promise(rules, state).unwrap_or_else(|| blur(oracle.distance(state).unwrap_or(within), &mut rng))
         };
-        match (Beam { width, within, prune: false, held: 0 }).run(
-            space,
-            root,
-            meter.left(),
-            &mut meter,
-            score,
-        ) {
+        match (Beam { width, within, prune: false, held }).run(space, root, meter.left(), &mut meter, score) {
             Ok(Some(line)) => return Ok(Some(line.len() as u32)),
             Ok(None) => width *= 2,
             Err(Stop::Limit(Limit::States)) => break,

@@ -1,6 +1,6 @@
 //! The file beside a curve that pins shipped levels and remembers vetoed ones.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Entry, FORMAT, line, lines, read_stored};
 use crate::curve::Curve;
 use crate::input::Problem;
+use crate::input::levels::files_in;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,6 +38,13 @@ impl Lock {
     pub(crate) fn read(curve: &Curve) -> Result<Self, Problem> {
         let (path, game) = (Self::path(curve), &curve.game.about().name);
         if !path.exists() {
+            if let Some(orphan) = Self::orphan(curve) {
+                return Err(Problem::input(format!(
+                    "{} locks levels of {game} but has no curve; if this curve was renamed, rename that to {}, and otherwise move it away",
+                    orphan.display(),
+                    path.display()
+                )));
+            }
             return Ok(Self { format: FORMAT, game: game.clone(), ..Self::default() });
         }
         let lock: Self = read_stored(&path, "lock file")?;
@@ -55,6 +63,22 @@ impl Lock {
             ))),
             None => Ok(lock),
         }
+    }
+
+    /// A lock file of this game beside the curve, whose own curve has gone. Going on without it
+    /// could replace shipped levels in silence.
+    fn orphan(curve: &Curve) -> Option<PathBuf> {
+        let names = files_in(&curve.dir().join(".")).ok()?;
+        let has_curve = |stem: &str, lock: &String| {
+            names.iter().any(|name| name != lock && Path::new(name).file_stem().is_some_and(|it| it == stem))
+        };
+        let orphans = names
+            .iter()
+            .filter(|name| name.strip_suffix(".lock.json").is_some_and(|stem| !has_curve(stem, name)));
+        let is_ours = |path: &PathBuf| {
+            read_stored::<Self>(path, "lock file").is_ok_and(|lock| lock.game == curve.game.about().name)
+        };
+        orphans.map(|name| curve.dir().join(name)).find(is_ours)
     }
 
     pub(crate) fn text(&self) -> String {

@@ -159,7 +159,7 @@ pub(super) fn in_order<T: Send>(
 #[derive(clap::Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Measuring")]
 pub(super) struct TermFlags {
-    /// Moves for a level that states no budget: a number, "calibrated" or "none" [default: calibrated]
+    /// A number of moves, "calibrated" or "none". A level's own budget is never raised [default: its own, else calibrated]
     #[arg(long)]
     pub(super) budget: Option<Budget>,
     /// The fewest spare moves [default: 2]

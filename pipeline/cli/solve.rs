@@ -66,6 +66,15 @@ pub(super) struct Answered {
 
 pub(super) fn run(context: &Context, args: &Args) -> Exit {
     let (game, records) = args.levels.read(context, &args.files)?;
+    let is_unbounded = |record: &&Record| budget_of(&record.level).or(args.ask.budget).is_none();
+    if let Some((place, budget)) =
+        records.iter().filter(is_unbounded).find_map(|it| Some((it.place(), it.shipped_budget?)))
+        && (args.ask.prove || !args.ask.after.is_empty())
+    {
+        note!(
+            "warning: {place} ships with a budget of {budget}, which is no part of its level; pass --budget {budget} to hold to it"
+        );
+    }
     let (mut answers, mut refused) = (Vec::new(), None);
     let work = |record: &Record, limits| args.ask.answer(game.as_ref(), record, limits);
     let is_cramped = |answered: &Result<Answered, _>| answered.as_ref().is_ok_and(Answered::is_cramped);

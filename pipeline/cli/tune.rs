@@ -155,8 +155,16 @@ impl Ask {
             (true, _) => ("tuned", 0),
         };
         match status {
-            "starved" => said
-                .push(format!("Still starved: {}. Widen `require`, or raise --trials.", starved.join(", "))),
+            "starved" => {
+                let is_cut_short =
+                    stages.iter().any(|tuned| tuned.is_starved() && tuned.trials == aim.trials);
+                let advice = if is_cut_short {
+                    "Raise --trials, or ask for less"
+                } else {
+                    "Ask for less, or start from other `params`"
+                };
+                said.push(format!("Still starved: {}. {advice}.", starved.join(", ")));
+            }
             "fills" => said.push("Every stage looks set to fill as it is.".to_owned()),
             _ => {}
         }

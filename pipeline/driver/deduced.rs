@@ -28,7 +28,7 @@ pub(super) fn grades<L: Logic>() -> Vec<&'static str> {
 
 /// The moves of a step, which is stored as `MOVE MOVE: reason`.
 fn moves_of(step: &str) -> Vec<&str> {
-    step.split(':').next().unwrap_or(step).split_whitespace().collect()
+    step.split(':').next().unwrap_or(step).split_ascii_whitespace().collect()
 }
 
 fn flatten(steps: &[String]) -> Vec<String> {
@@ -45,13 +45,13 @@ impl<L: Logic> Deduced<'_, L> {
 
     /// Writes a step, and moves `state` past it.
     fn write(&self, state: &mut L::State, moves: &[L::Move], reason: &str) -> String {
-        let rules = &self.space.0;
-        let text = |&mv: &L::Move| {
-            let text = rules.text(state, mv);
-            *state = rules.play(state, mv);
-            text
-        };
-        format!("{}: {reason}", moves.iter().map(text).collect::<Vec<_>>().join(" "))
+        let (rules, mut step) = (&self.space.0, String::with_capacity(8 * moves.len() + reason.len() + 2));
+        for &mv in moves {
+            step += if step.is_empty() { "" } else { " " };
+            step += &rules.text(state, mv);
+            rules.apply(state, mv);
+        }
+        step + ": " + reason
     }
 
     fn judge(&self, root: L::State, question: &Question) -> Result<Verdict, Fault> {
@@ -173,8 +173,14 @@ impl<L: Logic> Puzzle for Deduced<'_, L> {
         if probe != Probe::Trace {
             return Ok(Metrics::default());
         }
-        let line = self.space.trace(&self.space.0.start(), &flatten(solution))?;
-        Ok((self.own_metrics)(&self.space.0, &line))
+        let (rules, mut line) = (&self.space.0, Vec::new());
+        let mut state = rules.start();
+        for text in solution.iter().flat_map(|step| moves_of(step)) {
+            let mv = rules.parse(&state, text).ok_or_else(|| Fault::illegal(text))?;
+            rules.apply(&mut state, mv);
+            line.push(mv);
+        }
+        Ok((self.own_metrics)(rules, &line))
     }
 
     fn hints(&self, _solution: &[String], _wrong_moves: u32, _setup: &Setup) -> Result<Hints, Stop> {

@@ -41,6 +41,7 @@ pub(crate) struct Setup {
     pub(crate) weak_width: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Metric {
     pub(crate) name: String,
     pub(crate) probe: Probe,

@@ -93,17 +93,16 @@ pub(crate) fn replay<R: Rules>(
             replay.frames.push(frame(&state));
         }
         let Some(step) = steps.get(replay.played) else { break };
-        let next = moves_of(step).into_iter().try_fold(state.clone(), |state, text| {
+        let next = moves_of(step).into_iter().try_fold(state.clone(), |mut state, text| {
             if rules.won(&state) {
                 return Err(format!("`{text}` comes after the game is won"));
             }
             if spent(replay.played) {
                 return Err(format!("`{text}` is past the budget of {}", replay.played));
             }
-            rules
-                .parse(&state, text)
-                .map(|mv| rules.play(&state, mv))
-                .ok_or_else(|| not_legal(rules, &state, text))
+            let mv = rules.parse(&state, text).ok_or_else(|| not_legal(rules, &state, text))?;
+            rules.apply(&mut state, mv);
+            Ok(state)
         });
         match next {
             Ok(next) => state = next,

@@ -28,6 +28,12 @@ pub trait Rules {
     /// The position after a legal move.
     fn play(&self, state: &Self::State, mv: Self::Move) -> Self::State;
 
+    /// Does what [`Rules::play`] does, in place. Worth writing where a state is costly to copy and
+    /// a solution is long.
+    fn apply(&self, state: &mut Self::State, mv: Self::Move) {
+        *state = self.play(state, mv);
+    }
+
     /// Whether the game is won.
     fn won(&self, state: &Self::State) -> bool;
 

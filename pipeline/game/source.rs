@@ -13,6 +13,9 @@ impl Source {
         let bytes = bytes.into();
         let text = decode(&bytes).map(|text| {
             let text = text.trim_start_matches('\u{feff}');
+            if !text.contains('\r') {
+                return text.to_owned();
+            }
             text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
         });
         Self { bytes, text }

@@ -21,6 +21,8 @@ pub(crate) struct Record {
     pub(crate) level: Value,
     /// The fewest moves, as its author claims them.
     pub(crate) par: Option<Value>,
+    /// The budget among the metrics of the catalogue entry that it came in. It is no part of the level.
+    pub(crate) shipped_budget: Option<u64>,
 }
 
 impl Record {
@@ -46,14 +48,14 @@ pub(crate) fn parse(
     if written.is_empty() {
         return Err(Problem::input(format!("{name}: there is no level in it")));
     }
-    let check = |Written { line, span, mut level, mut par }| {
+    let check = |Written { line, span, mut level, mut par, shipped_budget }| {
         let check = |level: &Value| guard(|| game.level(level, top_first));
         par = par.or(take(&mut level.clone(), "par"));
         // A claimed par is no part of a level, unless the game makes it one.
         let checked =
             check(&level).or_else(|refusal| take(&mut level, "par").map_or(Err(refusal), |_| check(&level)));
         match checked {
-            Ok(level) => Ok(Record { file: name.to_owned(), line, level, par }),
+            Ok(level) => Ok(Record { file: name.to_owned(), line, level, par, shipped_budget }),
             Err(Refusal::Invalid(invalid)) => Err(locate(&document, line, span, &invalid)),
             Err(Refusal::Fault(fault)) => {
                 Err(Problem::failure(format!("{name}:{line}: the game's code failed: {fault}")))
@@ -69,6 +71,7 @@ struct Written {
     span: Option<Range<usize>>,
     level: Value,
     par: Option<Value>,
+    shipped_budget: Option<u64>,
 }
 
 fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<Vec<Written>, Problem> {
@@ -88,7 +91,7 @@ fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<V
     {
         Some(Ok(levels)) => Ok(levels
             .into_iter()
-            .map(|(line, level)| Written { line, span: None, level, par: None })
+            .map(|(line, level)| Written { line, span: None, level, par: None, shipped_budget: None })
             .collect()),
         Some(Err(Invalid { line: None, cause, .. })) => {
             Err(Problem::input(format!("{}: {cause}", document.name)))
@@ -120,8 +123,14 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
             keys.iter().any(|(key, inner)| spelling(key) == "level" && inner.is_object())
         });
         Ok(match is_wrapper.then(|| take(&mut value, "level")).flatten() {
-            Some(level) => Written { line, span: Some(span), level, par: take(&mut value, "par") },
-            None => Written { line, span: Some(span), level: value, par: None },
+            Some(level) => Written {
+                line,
+                span: Some(span),
+                level,
+                par: take(&mut value, "par"),
+                shipped_budget: value["metrics"]["budget"].as_u64(),
+            },
+            None => Written { line, span: Some(span), level: value, par: None, shipped_budget: None },
         })
     };
     values.into_iter().map(unwrap).collect()

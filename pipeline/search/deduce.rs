@@ -19,7 +19,8 @@ pub(crate) fn climb<L: Logic>(rules: &L, mut state: L::State) -> (Vec<Step<L::Mo
             (0..L::LADDER.len()).find_map(|technique| Some((technique, rules.deduce(technique, &state)?)));
         let Some((technique, deduction)) = found else { break };
         let open = rules.open(technique, &state);
-        let next = deduction.moves.iter().fold(state.clone(), |state, &mv| rules.play(&state, mv));
+        let mut next = state.clone();
+        deduction.moves.iter().for_each(|&mv| rules.apply(&mut next, mv));
         // A deduction that changes nothing would be found again for ever.
         assert!(next != state, "the deduction \"{}\" changed nothing", deduction.reason);
         state = next;

@@ -52,8 +52,8 @@ pub(crate) fn build<S: Space>(
                 }
                 if !table.hints.contains_key(&key) {
                     match solve(space, &child, left, BEAM_WIDTH, &mut Meter::new(limits))?.outcome {
-                        Outcome::Won { line, .. } => drop(table.add_line(child.clone(), left, &line)?),
-                        Outcome::Impossible => drop(table.hints.insert(key, None)),
+                        Outcome::Won { line, .. } => _ = table.add_line(child.clone(), left, &line)?,
+                        Outcome::Impossible => _ = table.hints.insert(key, None),
                         Outcome::Unknown(Limit::States) => {}
                         Outcome::Unknown(limit) => return Err(limit.into()),
                     }

@@ -67,6 +67,10 @@ impl<'s, S: Space> Oracle<'s, S> {
         Self { meter: Meter::new(limits), allowance: (limits.states / 40).max(1), ..self }
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.store.bytes() + size_of_val(&self.known[..])
+    }
+
     /// The length of the shortest win that is known from a state, without searching.
     pub(crate) fn distance(&mut self, state: &State<S>) -> Option<u32> {
         let id = self.store.find(key_of(self.space.rules(), state, &mut self.key))?;
@@ -89,6 +93,8 @@ impl<'s, S: Space> Oracle<'s, S> {
             }
         }
 
+        // Half is for what it knows, and half for the search that it is about to make.
+        self.meter.hold(2 * self.bytes())?;
         let mut search = Exact::new(self.space, state, left, Want::Any);
         let Self { store, known, key, meter, .. } = self;
         let ended = search.run_to(self.allowance, meter, |rules, state, left| {

@@ -1,5 +1,7 @@
 //! ANALYZE: measure a solved level under its final budget, each probe only when it is asked for.
 
+use std::time::Instant;
+
 use super::candidate::{Candidate, Found};
 use crate::curve::{Curve, Model, Stage, Terms};
 use crate::driver::probe::{Metric, Probe, Setup, metrics_of};
@@ -9,6 +11,7 @@ use crate::game::{Limit, Limits, Metrics, Rejection};
 use crate::search::hints::Hints;
 
 /// The conditions under which levels are solved and measured.
+#[derive(Clone)]
 pub(crate) struct Lab<'a> {
     pub(crate) game: &'a dyn AnyGame,
     pub(crate) terms: Terms,
@@ -18,6 +21,8 @@ pub(crate) struct Lab<'a> {
     pub(super) repeatable: bool,
     model: Option<&'a Model>,
     metrics: Vec<Metric>,
+    /// When the time limit began to run, if all searches share it.
+    started: Option<Instant>,
 }
 
 impl<'a> Lab<'a> {
@@ -39,14 +44,26 @@ impl<'a> Lab<'a> {
             repeatable: false,
             model: None,
             metrics: metrics_of(game.about()),
+            started: None,
         }
+    }
+
+    /// This lab for one level, whose searches and bots share the time limit.
+    pub(super) fn timed_from_now(&self) -> Self {
+        Self { started: Some(Instant::now()), ..self.clone() }
+    }
+
+    /// These limits with the time that is left.
+    pub(super) fn in_time(&self, limits: Limits) -> Limits {
+        let spent = self.started.map(|started| started.elapsed()).unwrap_or_default();
+        Limits { time: limits.time.map(|time| time.saturating_sub(spent)), ..limits }
     }
 
     /// A level is chosen on the bot's first runs and recorded on `fresh` ones.
     pub(crate) fn setup(&self, budget: Option<u32>, fresh: bool) -> Setup {
         Setup {
             budget,
-            limits: self.measure_limits,
+            limits: self.in_time(self.measure_limits),
             effort: self.terms.effort.min(self.solve_limits.states),
             bot: self.terms.bot,
             bot_seed: if fresh { 2 } else { 1 },
@@ -151,7 +168,9 @@ impl Analysis<'_> {
         let setup = self.setup();
         let taken = self.probed(key, |this| match probe {
             Probe::Helper(helper) => this.with_helper(helper, &setup),
-            Probe::Proof => this.measure(probe, &Setup { limits: this.lab.solve_limits, ..setup }),
+            Probe::Proof => {
+                this.measure(probe, &Setup { limits: this.lab.in_time(this.lab.solve_limits), ..setup })
+            }
             _ => this.measure(probe, &setup),
         })?;
         let aid = match probe {

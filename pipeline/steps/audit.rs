@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::analyze::Lab;
+use super::analyze::{Analysis, Lab};
 use super::filter::{Filter, Rejected};
 use super::generate::identity;
 use super::spikes::spikes;
-use crate::driver::Stop;
 use crate::driver::verdict::{Status, Verdict, count};
-use crate::game::{Metrics, Rejection};
+use crate::driver::{Question, Stop};
+use crate::game::Rejection;
 use crate::input::levels::Record;
 
 /// The findings that only an audit makes.
@@ -25,11 +25,16 @@ pub(crate) struct Examined {
 /// Measures a level as a kept one is, and also the metrics named in `more`. With a `filter` it
 /// finds fault; without, it measures what helpers are worth instead.
 pub(crate) fn examine(lab: &Lab, record: &Record, filter: Option<&Filter>, more: &[String]) -> Examined {
+    let lab = &lab.timed_from_now();
     let work = || {
         let (mut candidate, mut verdict) = lab.solve(&record.level, true)?;
         let (mut analysis, mut findings) = (lab.examine(&mut candidate, true), Vec::new());
         let mut measure = || {
+            analysis.candidate.cut_short.map_or(Ok(()), Err)?;
             findings = filter.map(|filter| filter.all(&mut analysis)).transpose()?.unwrap_or_default();
+            if filter.is_some() {
+                findings.extend(wrong_par(record, &mut analysis)?);
+            }
             analysis.take_usual(filter.is_none())?;
             more.iter().try_for_each(|metric| analysis.metric(metric).map(drop))
         };
@@ -48,7 +53,6 @@ pub(crate) fn examine(lab: &Lab, record: &Record, filter: Option<&Filter>, more:
             measured => measured?,
         }
         verdict.metrics = analysis.metrics;
-        findings.extend(wrong_par(record, &verdict.metrics));
         Ok(Examined { verdict, findings, identity: Some(identity(lab.game, &record.level)?) })
     };
     work().unwrap_or_else(|stop| {
@@ -81,19 +85,40 @@ pub(crate) fn compare(records: &[Record], levels: &mut [Examined]) {
     }
 }
 
-/// A claimed par is wrong if it is not the proved optimum, or if a shorter win was found.
-pub(super) fn wrong_par(record: &Record, metrics: &Metrics) -> Option<Rejected> {
-    let (claim, moves) = (record.par.as_ref().filter(|par| !par.is_null())?, metrics.get("moves")?);
-    let best = count(moves as u64, "move");
-    let why = match claim.as_f64().or_else(|| claim.as_str()?.trim().parse().ok()) {
-        None => format!("its par, {claim}, is not a number"),
-        Some(par) if metrics.get("shortest").is_some_and(|shortest| shortest != par) => {
-            format!("it claims a par of {par}, and the shortest win takes {best}")
-        }
-        Some(par) if moves < par && metrics.get("steps").is_none() => {
-            format!("it claims a par of {par}, and there is a win in {best}")
-        }
-        Some(_) => return None,
+/// A claimed par is wrong if it is not the proved optimum, if a shorter win was found, or if no win
+/// is that short. One that can be neither met nor refuted is not passed.
+pub(super) fn wrong_par(record: &Record, analysis: &mut Analysis) -> Result<Option<Rejected>, Stop> {
+    let (claim, metrics) = (record.par.as_ref().filter(|par| !par.is_null()), &analysis.metrics);
+    // A logic puzzle's steps are not moves.
+    let Some((claim, moves)) = claim.zip(metrics.get("moves")).filter(|_| metrics.get("steps").is_none())
+    else {
+        return Ok(None);
     };
-    Some(Rejected::new(WRONG_PAR, why))
+    let wrong =
+        |why: String| Ok(Some(Rejected::new(WRONG_PAR, format!("it claims a par of {claim}, {why}"))));
+    let par = claim.as_f64().or_else(|| claim.as_str()?.trim().parse().ok());
+    let Some(par) = par.filter(|par| *par >= 0.0 && par.fract() == 0.0) else {
+        return wrong("which is not a number of moves".to_owned());
+    };
+    let mut best = moves as usize;
+    if metrics.get("shortest").is_some() && moves != par {
+        return wrong(format!("and the shortest win takes {}", count(best, "move")));
+    } else if moves > par {
+        let question = Question::new(analysis.lab.in_time(analysis.lab.solve_limits), Some(par as u32));
+        let verdict = analysis.with_puzzle(|puzzle, _| Ok(puzzle.solve(&question)?))?;
+        match (verdict.solution, verdict.status) {
+            (Some(line), _) => best = line.len(),
+            (None, Status::Impossible) => return wrong("and no win is that short".to_owned()),
+            _ => {
+                let why =
+                    format!("its par of {claim} could be neither met nor refuted. {}", verdict.headline);
+                return Ok(Some(Rejected::new(Rejection::Tangled, why)));
+            }
+        }
+    }
+    if (best as f64) < par {
+        wrong(format!("and there is a win in {}", count(best, "move")))
+    } else {
+        Ok(None)
+    }
 }

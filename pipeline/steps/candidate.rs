@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::game::Metrics;
+use crate::game::{Limit, Metrics};
 use crate::search::hints::Hints;
 
 /// It holds facts and no judgement, so that it can be cached across changes to ranges and weights.
@@ -30,6 +30,9 @@ pub(crate) struct Candidate {
     pub(crate) identity: Option<String>,
     /// A hint table, and the wrong moves that it covers.
     pub(crate) hints: Option<(u32, Hints)>,
+    /// The time or memory limit that kept its budget from being calibrated. No catalogue has such a level.
+    #[serde(skip)]
+    pub(crate) cut_short: Option<Limit>,
     /// Whether it holds anything that the cache does not.
     #[serde(skip)]
     pub(crate) changed: bool,

@@ -26,7 +26,6 @@ pub(super) struct HandMade<'a> {
     pub(super) places: HashMap<String, String>,
     /// A line for each fault.
     pub(super) faults: Vec<String>,
-    pub(super) warnings: Vec<String>,
 }
 
 impl<'a> HandMade<'a> {
@@ -35,7 +34,7 @@ impl<'a> HandMade<'a> {
         workshop: &'a Workshop,
         locked: &'a HashMap<String, &'a Entry>,
     ) -> Self {
-        Self { curve, workshop, locked, places: HashMap::new(), faults: Vec::new(), warnings: Vec::new() }
+        Self { curve, workshop, locked, places: HashMap::new(), faults: Vec::new() }
     }
 
     pub(super) fn stage(&mut self, stage: &Stage) -> Result<(Vec<Kept>, Tally), Problem> {
@@ -45,26 +44,17 @@ impl<'a> HandMade<'a> {
                 .map_err(|fault| stopped(&self.place(record), fault.into()))
         };
         let identities = stage.records.iter().map(identify).collect::<Result<Vec<_>, _>>()?;
-        let edited: HashMap<_, _> = (self.locked.iter())
-            .filter(|(identity, entry)| entry.file.is_some() && !identities.contains(identity))
-            .map(|(_, entry)| ((entry.file.as_deref(), entry.line), entry.number))
-            .collect();
 
         let mut open = Vec::new();
         let distinct = game.about().rejects(Rejection::Duplicate)
             && !stage.criteria.allow.contains(&Rejection::Duplicate);
         for (record, identity) in stage.records.iter().zip(identities) {
             let (place, is_locked) = (self.place(record), self.locked.contains_key(&identity));
-            match (self.places.get(&identity), edited.get(&(Some(&record.file), Some(record.line)))) {
-                (Some(first), _) if distinct => {
+            match self.places.get(&identity) {
+                Some(first) if distinct => {
                     self.faults.push(format!("{place}: duplicate: it is the level at {first}"))
                 }
-                (_, Some(number)) if !is_locked => {
-                    self.warnings.push(format!(
-                        "{place} has changed, but level {number} is locked and stays as it was"
-                    ));
-                }
-                (None, _) if is_locked => {}
+                None if is_locked => {}
                 _ => open.push(record),
             }
             self.places.entry(identity).or_insert(place);
@@ -95,6 +85,21 @@ impl<'a> HandMade<'a> {
         Ok((levels, tally))
     }
 
+    /// A line for each locked level that its file no longer has. An edit of one cannot be told from
+    /// a new level, so it is taken as one, and nothing is lost.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let gone = self.locked.iter().filter(|(identity, _)| !self.places.contains_key(*identity));
+        let mut gone: Vec<_> =
+            gone.filter_map(|(_, entry)| Some((entry.number, entry.file.as_ref()?))).collect();
+        gone.sort_unstable();
+        let warn = |(number, file)| {
+            format!(
+                "level {number} is locked and ships as it was, but {file} no longer has it; an edit of it counts as a new level"
+            )
+        };
+        gone.into_iter().map(warn).collect()
+    }
+
     fn judge(
         &self,
         stage: &Stage,
@@ -105,7 +110,7 @@ impl<'a> HandMade<'a> {
         let mut candidate = shelf.get(0).map_or_else(|| lab.solve(&record.level, true).map(|it| it.0), Ok)?;
         let mut analysis = lab.examine(&mut candidate, true);
         let mut faults = filter.all(&mut analysis)?;
-        faults.extend(super::audit::wrong_par(record, &analysis.metrics));
+        faults.extend(super::audit::wrong_par(record, &mut analysis)?);
         let mut kept =
             if faults.is_empty() { Ok(keep::record(self.curve, stage, &mut analysis)?) } else { Err(faults) };
         drop(analysis);

@@ -51,6 +51,7 @@ pub(crate) fn run(curve: &Curve, lock: &Lock, workshop: &Workshop) -> Result<Run
             .and("help: mend them, or waive a filter with the stage's `allow`"));
     }
 
+    let mut warnings = hand_made.warnings();
     let mut rungs = fill(curve, lock, workshop)?;
     let mut taken = Taken { identities: hand_made.places.into_keys().collect(), locked: &locked };
     for rung in &mut rungs {
@@ -68,7 +69,7 @@ pub(crate) fn run(curve: &Curve, lock: &Lock, workshop: &Workshop) -> Result<Run
         tallies[rung.stage].merge(rung.sampler.tally);
     }
 
-    let warnings = hand_made.warnings;
+    warnings.extend(curve.stages.iter().zip(&levels).flat_map(|(stage, levels)| idle_metrics(stage, levels)));
     let levels = number(pinned, &lock.open_plan(curve), levels);
     let (game, stages) = (curve.game.about().name.clone(), summaries(curve, &tallies, &levels));
     Ok(Run {
@@ -76,6 +77,19 @@ pub(crate) fn run(curve: &Curve, lock: &Lock, workshop: &Workshop) -> Result<Run
         tallies,
         warnings,
     })
+}
+
+/// A line for each metric that a stage weights or orders by, and that none of its levels has.
+fn idle_metrics(stage: &Stage, levels: &[Kept]) -> Vec<String> {
+    let named =
+        stage.weights.iter().map(|(metric, _)| metric).chain(stage.order.iter().map(|order| &order.metric));
+    let is_idle = |metric: &&String| {
+        !levels.is_empty() && levels.iter().all(|kept| kept.entry.metrics.get(metric).is_none())
+    };
+    let warn = |metric| {
+        format!("no level of stage `{}` has a `{metric}`, so it weights and orders nothing", stage.name)
+    };
+    named.filter(is_idle).map(warn).collect()
 }
 
 /// The locked levels, proved again and with the hints that the curve now asks for.

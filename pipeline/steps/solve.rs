@@ -43,12 +43,17 @@ impl Lab<'_> {
                 _ => Found::Win,
             };
             let solution = verdict.solution.clone().unwrap_or_default();
+            let mut cut_short = None;
             let budget = match allowance {
                 Allowance::Settled(budget) => budget,
                 Allowance::UpTo(_) if found != Found::Win => None,
-                Allowance::UpTo(most) => {
-                    Some(self.calibrate(puzzle.as_ref(), &solution)?.min(most.unwrap_or(MOST_MOVES)))
-                }
+                Allowance::UpTo(most) => match self.calibrate(puzzle.as_ref(), &solution) {
+                    Err(Stop::Limit(limit)) if !self.repeatable => {
+                        cut_short = Some(limit);
+                        None
+                    }
+                    budget => Some(budget?.min(most.unwrap_or(MOST_MOVES))),
+                },
             };
             let mut solved = verdict.metrics.clone();
             if let Some(budget) = budget {
@@ -67,6 +72,7 @@ impl Lab<'_> {
                 unique: verdict.unique,
                 guess_free: verdict.guess_free,
                 solved,
+                cut_short,
                 changed: true,
                 ..Candidate::default()
             };

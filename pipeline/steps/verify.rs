@@ -64,13 +64,15 @@ pub(crate) fn faults(
 
 fn stale(curve: &Curve, catalogue: &Catalogue, dir: &Path, sources: &str) -> Vec<String> {
     let digests = &catalogue.digests;
+    let templates: HashSet<_> = curve.output.templates.iter().map(|(name, _)| name.to_lowercase()).collect();
+    let lacks_files = digests.curve == curve.digest && digests.files.len() < templates.len();
     let whole = [
         (digests.curve != curve.digest, "the curve has been edited since the catalogue was generated"),
         (
             digests.sources != sources,
             "a level file or a template has been edited since the catalogue was generated",
         ),
-        (digests.levels != catalogue.digest(), "catalogue.json has been edited"),
+        (digests.levels != catalogue.digest() || lacks_files, "catalogue.json has been edited"),
     ];
     let mut faults: Vec<_> =
         whole.iter().filter(|(differs, _)| *differs).map(|(_, fault)| (*fault).to_owned()).collect();
@@ -88,15 +90,17 @@ fn stale(curve: &Curve, catalogue: &Catalogue, dir: &Path, sources: &str) -> Vec
 fn short_stages(curve: &Curve, lock: &Lock, catalogue: &Catalogue) -> Vec<String> {
     let mut counts = HashMap::<&str, u32>::new();
     catalogue.levels.iter().for_each(|entry| *counts.entry(&entry.stage).or_default() += 1);
-    // A hand-made level that is locked under another stage's name stays there.
-    let may_be_short = |stage: &Stage| {
-        stage
-            .records
-            .iter()
-            .any(|record| lock.levels.iter().any(|entry| entry.file.as_ref() == Some(&record.file)))
-    };
+    // A hand-made level that is locked under another stage's name stays there, and counts.
+    let identity = |level| identity(curve.game.as_ref(), level).ok();
+    let hand_made = lock.levels.iter().filter(|_| curve.stages.iter().any(|stage| !stage.records.is_empty()));
+    let locked: HashMap<_, _> =
+        hand_made.filter_map(|entry| Some((identity(&entry.level)?, &entry.stage))).collect();
+    for stage in curve.stages.iter().filter(|_| !locked.is_empty()) {
+        let homes = stage.records.iter().filter_map(|record| locked.get(&identity(&record.level)?));
+        *counts.entry(&stage.name).or_default() += homes.filter(|&&home| *home != stage.name).count() as u32;
+    }
     let short = |stage: &Stage| match counts.get(stage.name.as_str()).copied().unwrap_or(0) {
-        has if has >= stage.keep || may_be_short(stage) => None,
+        has if has >= stage.keep => None,
         0 => Some(format!("stage `{}` has no validated level", stage.name)),
         has => Some(format!("stage `{}` has {has} of its {}", stage.name, count(stage.keep, "level"))),
     };

@@ -57,3 +57,29 @@ fn a_logic_puzzle_must_have_one_answer_that_needs_no_guess() {
         .prints("s.txt:3: ambiguous")
         .prints("1 clean");
 }
+
+/// A board whose optimum is out of reach, and whose solution is long.
+fn big_board() -> String {
+    let params = r#"{"rows": 9, "cols": 9, "shuffle": 4000}"#;
+    winnable::Games::built_in().sample("sliding", params, 1).unwrap().unwrap().json()
+}
+
+#[test]
+fn a_par_is_checked_even_where_the_optimum_is_not_proved() {
+    let desk = Desk::new();
+    desk.write("l.json", format!(r#"{{"level": {}, "par": 2}}"#, big_board()));
+    let flags = "--max-states 3000 --bot-runs 1 --budget none --allow zero_slack";
+    desk.run(&format!("audit --game sliding l.json {flags}")).exits(1).prints("no win is that short");
+}
+
+#[test]
+fn a_limit_on_measuring_leaves_the_win_standing_but_passes_nothing() {
+    let desk = Desk::new();
+    desk.write("l.jsonl", PACK.lines().next().unwrap());
+    let flags = "--game sort l.jsonl --bot-runs 1000000 --max-time 0.2";
+    desk.run(&format!("analyze {flags}"))
+        .exits(0)
+        .prints("solved")
+        .prints("while it was measured; raise --max-time");
+    desk.run(&format!("audit {flags} --allow trivial")).exits(2).prints("tangled");
+}

@@ -83,6 +83,10 @@ fn locked_levels_stay_and_a_veto_replaces_one_level() {
     let after = desk.levels("generated");
     assert_eq!(Vec::from_iter((0..8).filter(|&place| before[place] != after[place])), [6]);
 
+    std::fs::rename(desk.path("curve.toml"), desk.path("renamed.toml")).unwrap();
+    desk.run("generate renamed.toml").exits(3).complains("rename that to renamed.lock.json");
+    std::fs::rename(desk.path("renamed.toml"), desk.path("curve.toml")).unwrap();
+
     desk.edit("curve.toml", "seed = 7", "seed = 8");
     desk.edit("curve.toml", "keep = 4", "keep = 6");
     desk.run("generate curve.toml").exits(0);
@@ -124,6 +128,6 @@ fn a_locked_hand_made_level_outlives_its_edit_and_a_new_one_is_not_lost() {
     desk.write("levels.jsonl", format!("{}\n{SECOND}", FIRST.replace("BCAC", "CBAC")));
     desk.run("generate curve.toml").exits(0).complains("level 1 is locked");
     let after = desk.levels("generated");
-    assert_eq!((&after[..1], after.len()), (&locked[..], 2));
+    assert_eq!((&after[..1], after.len()), (&locked[..], 3));
     desk.run("verify curve.toml").exits(0);
 }

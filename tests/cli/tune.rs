@@ -18,7 +18,9 @@ target = 10 # and so must this
 #[test]
 fn a_starved_stage_is_rescued_and_the_comments_stay() {
     let sort = CURVE.replace("min = 16, max = 22 } }", "min = 30 } } # a comment that must stay");
-    for curve in [&sort, PILES] {
+    let too_few =
+        "game = 'sort'\n[[stage]]\nname = 'a'\nkeep = 60\nallow = ['trivial']\nparams = { colors = 2 }\n";
+    for curve in [&sort, PILES, too_few] {
         let desk = Desk::with_curve(curve);
         desk.run("tune curve.toml --trials 0").exits(1).prints("starved");
         desk.run("tune curve.toml").exits(0).prints("--write");

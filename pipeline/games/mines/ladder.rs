@@ -5,7 +5,7 @@ use super::draw;
 use super::glance::{Pair, Proved, one_number, two_numbers};
 use super::layouts::Layouts;
 use super::rules::{Board, Click};
-use crate::game::{Deduction, Limits, Logic, Meter, Technique};
+use crate::game::{Deduction, Limits, Logic, Meter, Rules, Technique};
 
 const ONE_NUMBER: usize = 0;
 const NONE_LEFT: usize = 1;

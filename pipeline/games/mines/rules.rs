@@ -26,10 +26,6 @@ impl Click {
 }
 
 impl Board {
-    pub(super) fn apply(&self, view: &mut View, Click { cell, flag }: Click) {
-        if flag { view.show(cell, FLAG) } else { view.click(cell, &self.field) }
-    }
-
     /// The fewest clicks that clear the board for one who knows where the mines are: one in each
     /// patch of zeros, then one on each safe cell that is left.
     pub(super) fn clicks_to_clear(&self, from: &View) -> Vec<Click> {
@@ -66,6 +62,10 @@ impl Rules for Board {
         let mut next = view.clone();
         self.apply(&mut next, click);
         next
+    }
+
+    fn apply(&self, view: &mut View, Click { cell, flag }: Click) {
+        if flag { view.show(cell, FLAG) } else { view.click(cell, &self.field) }
     }
 
     fn won(&self, view: &View) -> bool {

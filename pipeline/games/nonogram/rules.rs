@@ -100,8 +100,12 @@ impl Rules for Puzzle {
 
     fn play(&self, grid: &Grid, mark: Mark) -> Grid {
         let mut next = grid.clone();
-        next.mark(mark.cell, mark.filled);
+        self.apply(&mut next, mark);
         next
+    }
+
+    fn apply(&self, grid: &mut Grid, mark: Mark) {
+        grid.mark(mark.cell, mark.filled);
     }
 
     fn won(&self, grid: &Grid) -> bool {

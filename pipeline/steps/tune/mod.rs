@@ -139,47 +139,52 @@ impl Climb<'_> {
     }
 
     /// The best parameters found. Small turns of the parameters that the curve spells out come
-    /// first, so that as little changes as can.
+    /// first, so that as little changes as can. Pairs come late, for where neither helps alone.
     fn run(&mut self, knobs: &[Knob], enough: f64) -> Result<Params, Problem> {
-        let mut best = (self.start.clone(), Trial::run(self.curve, self.stage, LOOK, self.workshop)?);
-        let rounds = [(true, 1), (true, 3), (false, 1), (false, 3), (true, 2), (true, 5), (false, 5)];
-        let mut round = 0;
-        while let Some(&(written, notches)) = rounds.get(round).filter(|_| best.1.least_yield < enough) {
-            let knobs = knobs.iter().filter(|knob| knob.is_written == written);
-            let turns: Vec<_> = knobs.flat_map(|knob| [(knob, -notches), (knob, notches)]).collect();
-            let Some((turn, mut better)) = self.best_of(&turns, &best) else {
-                round += 1;
-                continue;
-            };
+        let (written, others): (Vec<_>, Vec<_>) = knobs.iter().partition(|knob| knob.is_written);
+        let rounds = [
+            singly(&written, 1),
+            singly(&written, 3),
+            singly(&others, 1),
+            singly(&written, 7),
+            in_pairs(&written, 4),
+            singly(&others, 3),
+            in_pairs(&written, 10),
+            singly(&written, 2),
+            singly(&others, 7),
+        ];
+        let (mut best, mut round) =
+            ((self.start.clone(), Trial::run(self.curve, self.stage, LOOK, self.workshop)?), 0);
+        while let Some(turns) = rounds.get(round).filter(|_| best.1.least_yield < enough) {
+            let mut turns = &turns[..];
+            round += 1;
             // A turn that helped is tried again at once.
-            loop {
-                best = better;
-                match self.best_of(&[turn], &best).filter(|_| best.1.least_yield < enough) {
-                    Some((_, next)) => better = next,
-                    None => break,
-                }
+            while let Some((turn, better)) = self.best_of(turns, &best) {
+                (best, round) = (better, 0);
+                turns = if best.1.least_yield < enough { std::slice::from_ref(turn) } else { &[] };
             }
-            round = 0;
         }
         Ok(best.0)
     }
 
     /// The turn from `from` that does best, if it does better.
-    fn best_of<'k>(
+    fn best_of<'t, 'k>(
         &mut self,
-        turns: &[(&'k Knob, i32)],
+        turns: &'t [Turn<'k>],
         from: &(Params, Trial),
-    ) -> Option<((&'k Knob, i32), (Params, Trial))> {
+    ) -> Option<(&'t Turn<'k>, (Params, Trial))> {
         let mut glanced = Vec::new();
-        for &(knob, notches) in turns {
-            let Some(params) = knob.turn(&from.0, notches) else { continue };
+        for turn in turns {
+            let turned =
+                turn.iter().try_fold(from.0.clone(), |params, (knob, notches)| knob.turn(&params, *notches));
+            let Some(params) = turned else { continue };
             if self.tried.len() < self.most && self.tried.insert(Value::from(params.clone()).to_string()) {
                 let merit = if turns.len() > FINALISTS {
                     self.look(&params, GLANCE).map(|it| it.merit)
                 } else {
                     Some(0.0)
                 };
-                glanced.extend(merit.map(|merit| (merit, (knob, notches), params)));
+                glanced.extend(merit.map(|merit| (merit, turn, params)));
             }
         }
         glanced.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -189,4 +194,19 @@ impl Climb<'_> {
         let best = looked.reduce(|best, other| if other.1.1.merit > best.1.1.merit { other } else { best });
         best.filter(|(_, (_, trial))| trial.merit > from.1.merit + 0.005)
     }
+}
+
+/// Knobs, each with the notches that it is turned by.
+type Turn<'k> = Vec<(&'k Knob, i32)>;
+
+fn singly<'k>(knobs: &[&'k Knob], notches: i32) -> Vec<Turn<'k>> {
+    knobs.iter().flat_map(|&knob| [vec![(knob, -notches)], vec![(knob, notches)]]).collect()
+}
+
+fn in_pairs<'k>(knobs: &[&'k Knob], notches: i32) -> Vec<Turn<'k>> {
+    let pair = |(place, &one): (usize, &&'k Knob)| {
+        let others = singly(&knobs[place + 1..], notches).into_iter();
+        others.flat_map(move |other| [-notches, notches].map(|own| vec![(one, own), other[0]]))
+    };
+    knobs.iter().enumerate().flat_map(pair).collect()
 }

@@ -66,6 +66,17 @@ impl Sample {
         self.tally.sampled - self.tally.rejections()
     }
 
+    /// The yield, less in proportion where the duplicates so far show that the parameters admit too
+    /// few levels to choose `levels` among.
+    fn lasting_yield(&self, levels: u32) -> f64 {
+        let repeats = f64::from(self.tally.rejected.get(&duplicate().name).copied().unwrap_or(0));
+        let distinct = f64::from(self.survivors());
+        // As with birthdays, n draws among N repeat about n² / 2N times.
+        let admitted =
+            if repeats > distinct { distinct } else { (distinct + repeats).powi(2) / (2.0 * repeats) };
+        self.r#yield() * (admitted / (4.0 * f64::from(levels))).min(1.0)
+    }
+
     fn r#yield(&self) -> f64 {
         f64::from(self.survivors()) / f64::from(self.tally.sampled)
     }
@@ -98,10 +109,10 @@ impl Trial {
         for &place in &places {
             let mut sample = Sample::default();
             sample.extend(&Bench::new(curve, stage, &stage.rungs[place], workshop), seeds)?;
-            trial.least_yield = trial.least_yield.min(sample.r#yield());
+            let share = sample.lasting_yield(stage.rungs[place].count);
+            trial.least_yield = trial.least_yield.min(share);
             // A root, so that feeding a starved rung is worth more than fattening a fed one.
-            trial.merit +=
-                (2.0 * sample.progress / f64::from(seeds) + sample.r#yield().sqrt()) / places.len() as f64;
+            trial.merit += (2.0 * sample.progress / f64::from(seeds) + share.sqrt()) / places.len() as f64;
         }
         Ok(trial)
     }
