@@ -60,7 +60,7 @@ fn a_logic_puzzle_must_have_one_answer_that_needs_no_guess() {
 
 /// A board whose optimum is out of reach, and whose solution is long.
 fn big_board() -> String {
-    let params = r#"{"rows": 9, "cols": 9, "shuffle": 4000}"#;
+    let params = r#"{"rows": 9, "cols": 9, "scramble": 4000}"#;
     winnable::Games::built_in().sample("sliding", params, 1).unwrap().unwrap().json()
 }
 
