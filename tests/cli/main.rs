@@ -10,6 +10,7 @@ mod daily;
 mod faults;
 mod generate;
 mod promises;
+mod report;
 mod shards;
 mod solve;
 #[path = "../support/mod.rs"]

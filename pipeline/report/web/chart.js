@@ -101,14 +101,18 @@ function drawLevels(levels, metric, { x, y, pitch }) {
     const ends = interval(level, metric);
     return ends ? `M${x(level.number)} ${y(ends[0])}V${y(ends[1])}` : "";
   };
-  const spike = ([at, height], place) => (levels[place].spike ? `M${at} ${height - 8}l7 12h-14z` : "");
+  const triangles = (kind, size) => {
+    const triangle = ([at, height]) => `M${at} ${height - 1.15 * size}l${size} ${1.75 * size}h${-2 * size}z`;
+    return svg("path", { class: kind, d: points.filter((_, place) => levels[place][kind]).map(triangle).join("") });
+  };
   const whiskerWidth = clamp(pitch * 0.2, 0.25, 3);
   return [
     svg("path", { class: "whisker", "stroke-width": whiskerWidth, d: levels.map(whisker).join("") }),
     !isCrowd && line.length > 1 && svg("path", { class: "thread", d: `M${line.join("L")}` }),
     svg("path", { class: "dots", "stroke-width": clamp(pitch * 0.7, 2, 8), d: points.map((at) => `M${at}h0`).join("") }),
     isCrowd && svg("path", { class: "trend", d: `M${line.join("L")}` }),
-    svg("path", { class: "spike", d: points.map(spike).join("") }),
+    triangles("peak", clamp(pitch * 1.2, 2.5, 6.5)),
+    triangles("spike", 7),
   ];
 }
 
@@ -119,6 +123,7 @@ function describeLevel(level, metric) {
     html("span", {}, `${metric.title}: ${metric.name in level.metrics ? measured(level, metric) : "not measured"}`),
     range && html("span", {}, `Required: ${rangeText(metric, range.min, range.max)}`),
     level.spike && html("span", {}, "Spike: ", prose(level.spike)),
+    level.peak && html("span", {}, "Planned peak: ", prose(level.peak)),
   ];
 }
 
@@ -188,6 +193,7 @@ function drawLegend(levels, metric) {
     levels.some((level) => requirement(level.stage, metric)) &&
       key("required range", mark("band", "M0 1H18V13H0z"), mark("band-edge", "M0 1H18M0 13H18")),
     levels.some((level) => level.spike) && key("spike", mark("spike", "M9 1l7 12h-14z")),
+    levels.some((level) => level.peak) && key("planned peak", mark("peak", "M9 2l6 10.5h-12z")),
     lacking > 0 && html("span", {}, `Not measured in ${count(lacking, "level")}`),
     html("span", { class: "aside" }, "Click a level to open it; drag to zoom"),
   ];

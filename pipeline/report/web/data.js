@@ -39,6 +39,11 @@ export class Data {
       locked: place < overview.locked,
     }));
     for (const level of this.levels) level.stage.levels.push(level);
+    // A stage that is woven in among others, a level at a time, is meant to stand out.
+    for (const [place, level] of this.levels.entries()) {
+      const isAlone = [place - 1, place + 1].every((other) => this.levels[other]?.stage !== level.stage);
+      if (level.spike && isAlone && level.stage.levels.length > 1) [level.peak, level.spike] = [level.spike, null];
+    }
   }
 
   #describe({ name, meaning = "", share = false }) {

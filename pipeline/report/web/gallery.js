@@ -13,13 +13,13 @@ export function badgesOf(level) {
   ];
 }
 
-function levelTile({ data, openLevel }, level, headline) {
-  const thumbnail = data.film(level).then((film) => drawFrame(film.still, film.level));
+function levelTile({ data, choices, openLevel }, level, headline) {
+  const thumbnail = data.film(level).then((film) => drawFrame(choices.solved ? film.unroll().at(-1) : film.still, film.level));
   const fact = ({ name, title, write }) => {
     const value = level.metrics[name];
     if (value == null) return null;
     if (name === "moves") return count(value, data.grades.length ? "step" : "move");
-    return name === "grade" ? write(value) : `${write(value)} ${title.toLowerCase()}`;
+    return name === "grade" ? `graded ${write(value)}` : `${write(value)} ${title.toLowerCase()}`;
   };
   const caption = html(
     "span",
@@ -83,6 +83,7 @@ export function gallerySection(app) {
   const tools = [
     menu("Show", [...filters.keys()].map((name) => [name, name]), choices.filter, (filter) => change({ filter })),
     menu("Order", [[null, "Playing order"], ...orders], choices.order, (order) => change({ order })),
+    menu("Drawn", [[false, "At the start"], [true, "Solved"]], choices.solved, (solved) => change({ solved, page: choices.page })),
     data.levels.length > PAGE &&
       html("label", { class: "field" }, "Go to", html("input", { type: "number", min: 1, max: data.levels.length, onkeydown: goTo })),
     pager,

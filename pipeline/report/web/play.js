@@ -1,6 +1,6 @@
 // Playing a level by clicking. Every move goes to the real rules; this file knows none.
 
-import { button, fill, fillLater, html, icon } from "./dom.js";
+import { button, fill, fillLater, html, icon, svg } from "./dom.js";
 import { drawFrame } from "./picture.js";
 import { count, grouped, prose } from "./words.js";
 
@@ -10,6 +10,14 @@ function verdictLine(answer, ...content) {
 
 function beginsWith(list, start) {
   return start.every((item, place) => list[place] === item);
+}
+
+/** A copy of a shape to go over the picture, where its neighbours cannot cover its outline. */
+function outlineOf(shape, kind) {
+  const copy = shape.cloneNode();
+  for (const name of ["data-tag", "style", "tabindex", "role"]) copy.removeAttribute(name);
+  copy.setAttribute("class", kind);
+  return copy;
 }
 
 /** A game in progress, which outlasts a visit to another tab. */
@@ -94,17 +102,20 @@ export class Match {
   #mark() {
     const next = (clicked) => new Set(this.#movesFrom(clicked).map(({ clicks }) => clicks[clicked.length]));
     const [first, following] = [next([]), next(this.#clicked)];
+    const marked = { held: this.#clicked, hinted: this.#hinted, target: this.#clicked.length ? [...following] : [] };
+    const outlines = svg("g", { class: "outlines", "aria-hidden": "true" });
     for (const shape of this.#shapes()) {
       const { tag } = shape.dataset;
       const isLive = first.has(tag) || following.has(tag);
+      const kind = Object.keys(marked).find((kind) => marked[kind].includes(tag));
+      if (kind) outlines.append(outlineOf(shape, kind));
       shape.classList.toggle("live", isLive);
-      shape.classList.toggle("held", this.#clicked.includes(tag));
-      shape.classList.toggle("target", this.#clicked.length > 0 && following.has(tag));
-      shape.classList.toggle("hinted", this.#hinted.includes(tag));
       shape.setAttribute("role", "button");
       shape.setAttribute("aria-label", tag);
       shape.setAttribute("tabindex", isLive ? 0 : -1);
     }
+    this.#canvas.querySelector(".outlines")?.remove();
+    this.#canvas.querySelector(".picture")?.append(outlines);
   }
 
   #tell() {

@@ -4,7 +4,7 @@ import { requirement } from "./data.js";
 import { button, extent, fill, fillLater, html, menu, section } from "./dom.js";
 import { histogram } from "./histogram.js";
 import { drawFrame } from "./picture.js";
-import { count, grouped, paramsText, percent, prose, rangeText, rejectionMeaning, sentence } from "./words.js";
+import { count, grouped, paramsList, percent, prose, rangeText, rejectionMeaning, sentence } from "./words.js";
 
 export function rejectedIn(stage) {
   return stage.funnel.reduce((sum, [, times]) => sum + times, 0);
@@ -87,8 +87,8 @@ function stageDetail(app, stage) {
   };
   const wanted = stage.funnel.find(([name]) => name === app.choices.reason);
   choose(wanted?.[0] ?? commonest(stage.funnel));
-  const terms = [stage.params && paramsText(...stage.params), stage.allow.length && `waives ${stage.allow.join(", ")}`];
-  const head = [html("h3", {}, `Funnel of ${stage.name}`), html("p", { class: "lead" }, terms.filter(Boolean).join("; "))];
+  const terms = [stage.params && paramsList(...stage.params), stage.allow.length > 0 && `Waives ${stage.allow.join(", ")}.`];
+  const head = [html("h3", {}, `Funnel of ${stage.name}`), terms.map((line) => html("p", { class: "lead" }, line))];
   return [html("div", { class: "card" }, head, funnel), html("div", { class: "card" }, examples)];
 }
 

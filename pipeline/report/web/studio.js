@@ -77,7 +77,10 @@ async function drawDrafts(version) {
   const tile = (film) => {
     const [name, draft] = [`${film.file}:${film.line}`, { ...film, version }];
     const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(film.still, film.level));
-    return button([thumbnail, html("span", { class: "caption" }, html("b", {}, name))], () => studio.openFilm(draft, name), { class: "tile" });
+    const open = () => studio.openFilm(draft, name);
+    // Its author has just saved it, and is waiting for the new verdict.
+    if (studio.viewer.current?.title === name) open();
+    return button([thumbnail, html("span", { class: "caption" }, html("b", {}, name))], open, { class: "tile" });
   };
   const films = filmsOf(await request("drafts", { version })).filter((film) => film.frames.length);
   return films.length > 0 && [html("h3", {}, "Its hand-made levels, as they are now"), html("div", { class: "gallery" }, films.map(tile))];
@@ -97,6 +100,7 @@ function showProblem({ problem, version, shown }) {
         fillLater(html("div"), drawDrafts(version)),
       ),
   );
+  if (problem) scrollTo(0, 0);
 }
 
 function showStatus(kind, words) {
@@ -114,7 +118,7 @@ function progressWords(progress) {
 
 async function showRun(version) {
   const data = await Data.open(partsOf(version));
-  const level = data.levels[studio.viewer.current?.number - 1];
+  const level = data.levels[studio.viewer.current?.level?.number - 1];
   seen.shown = version;
   if (!level) studio.viewer.close();
   studio.show(data);

@@ -4,7 +4,7 @@ import { measured } from "./data.js";
 import { button, clamp, fill, html, iconButton } from "./dom.js";
 import { badgesOf } from "./gallery.js";
 import { drawFrame } from "./picture.js";
-import { count, grouped, paramsText, sentence } from "./words.js";
+import { count, grouped, paramsList, sentence } from "./words.js";
 
 /**
  * @typedef {object} Tab
@@ -87,7 +87,7 @@ function factsOf(data, film, level) {
     level && html("dl", {}, metrics.map((metric) => fact(metric.title, measured(level, metric), metric.meaning))),
     html("h3", {}, "Origin"),
     html("dl", {}, fact("Seed", film.seed?.toString()), fact("File", film.file && `${film.file}:${film.line}`)),
-    film.params && html("p", { class: "lead" }, paramsText(film.params)),
+    film.params && html("p", { class: "lead" }, paramsList(film.params)),
     html("details", {}, html("summary", {}, "The level's JSON"), html("pre", {}, film.level)),
   ];
 }
@@ -97,7 +97,7 @@ export class Viewer {
   #panel = null;
   #tab = null;
   #asked = 0;
-  /** The catalogue's level that is open, if one is. */
+  /** What is open: its title, and the catalogue's level if it is one. */
   current = null;
 
   constructor(app) {
@@ -128,9 +128,10 @@ export class Viewer {
   /** `level` is the catalogue's entry, which a rejected level or a draft lacks. */
   open(film, title, level) {
     const { data, tabsFor, actionsFor } = this.app;
+    const added = tabsFor(film);
     const tabs = [
-      ...tabsFor(film),
-      { name: film.steps.length ? "Solution" : "Start", open: () => playback(film) },
+      ...added,
+      (film.steps.length || !added.length) && { name: film.steps.length ? "Solution" : "Start", open: () => playback(film) },
       film.chart && { name: "Graph", open: () => puzzleGraph(film) },
     ].filter(Boolean);
     const [main, side] = [html("div", { class: "main" }), html("div")];
@@ -158,7 +159,7 @@ export class Viewer {
     const focused = this.#dialog.contains(document.activeElement) && document.activeElement.title;
     fill(this.#dialog, head, main, html("aside", {}, side, factsOf(data, film, level)));
     choose(tabs.find((tab) => tab.name === this.#tab) ?? tabs[0]);
-    this.current = level;
+    this.current = { title, level };
     if (!this.#dialog.open) this.#dialog.showModal();
     [...head.children].find((child) => child.title === focused)?.focus();
   }

@@ -53,10 +53,11 @@ export function rejectionMeaning(name) {
 }
 
 /** Parameters as a curve writes them. One that ramps from `first` to `last` shows both ends. */
-export function paramsText(first, last = first) {
-  const write = ([name, value]) => {
+export function paramsList(first, last = first) {
+  const write = ([name, value], place, all) => {
     const [from, to] = [value, last[name]].map((end) => JSON.stringify(end));
-    return `${name} = ${from === to ? from : `${from} → ${to}`}`;
+    const comma = place < all.length - 1 ? "," : "";
+    return [html("span", { class: "param" }, `${name} = ${from === to ? from : `${from} → ${to}`}${comma}`), " "];
   };
-  return Object.entries(first).filter(([, value]) => value !== null).map(write).join(", ");
+  return Object.entries(first).filter(([, value]) => value !== null).map(write);
 }
