@@ -20,6 +20,9 @@ const MOST: usize = 20_000;
 const FOLDERS: [&str; 2] = ["files", "engine_sources"];
 const FILES: [&str; 2] = ["templates", "engine"];
 
+/// Folders that starting an engine may write to, which would start it again for ever.
+const BUILT: [&str; 5] = ["bin", "obj", "target", "node_modules", "__pycache__"];
+
 type Stamp = (PathBuf, Option<(u64, SystemTime)>);
 
 /// A curve's files, as they were when it was made.
@@ -80,7 +83,8 @@ fn stamps(roots: &[PathBuf]) -> Vec<Stamp> {
         for _ in 0..MOST {
             let Some(path) = waiting.pop() else { break };
             if let Ok(names) = files_and_folders_in(&path) {
-                waiting.extend(names.iter().map(|name| path.join(name)));
+                let own = names.iter().filter(|name| !BUILT.contains(&name.as_str()));
+                waiting.extend(own.map(|name| path.join(name)));
             } else {
                 let stamp = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
                 stamps.push((path, stamp));
@@ -98,7 +102,7 @@ mod tests {
     fn it_sees_what_the_curve_names_and_not_the_output() {
         let dir = tempfile::tempdir().unwrap();
         let curve = dir.path().join("curve.toml");
-        fs::create_dir(dir.path().join("levels")).unwrap();
+        fs::create_dir_all(dir.path().join("levels/obj")).unwrap();
         let text = "\u{feff}engine = ['node', '.', 'game.js']\noutput.templates = ['lua', 'own.tera']\n\
                     [[stage]]\nfiles = 'levels'";
         fs::write(&curve, text).unwrap();
@@ -108,7 +112,7 @@ mod tests {
             fs::write(dir.path().join(name), "new").unwrap();
             files.have_changed()
         };
-        assert_eq!(["catalogue.json", "levels/.1.json.swp"].map(is_seen), [false; 2]);
+        assert_eq!(["catalogue.json", "levels/.1.json.swp", "levels/obj/a"].map(is_seen), [false; 3]);
         assert_eq!(
             ["levels/1.json", "game.js", "own.tera", "curve.lock.json", "curve.toml"].map(is_seen),
             [true; 5]

@@ -83,7 +83,7 @@ function drawStages(levels, metric, { x, y, pitch, whole }) {
       if (range.max != null) edges.push(`M${left} ${high}H${right}`);
     }
     const [letters, room] = [[...stage.name], Math.floor(((last - first + 1) * pitch - 8) / 6.8)];
-    if (room < Math.min(5, letters.length)) continue;
+    if (room < Math.min(14, letters.length)) continue;
     borders.push(...[left, right].map((at) => `M${at} 6V${PLOT.height - PLOT.bottom}`));
     const name = letters.length > room ? `${letters.slice(0, room - 1).join("")}…` : stage.name;
     names.push(svg("text", { class: "name", x: (left + right) / 2, y: 14 }, name));
@@ -109,7 +109,7 @@ function drawLevels(levels, metric, { x, y, pitch }) {
   return [
     svg("path", { class: "whisker", "stroke-width": whiskerWidth, d: levels.map(whisker).join("") }),
     !isCrowd && line.length > 1 && svg("path", { class: "thread", d: `M${line.join("L")}` }),
-    svg("path", { class: "dots", "stroke-width": clamp(pitch * 0.7, 2, 8), d: points.map((at) => `M${at}h0`).join("") }),
+    svg("path", { class: "dots", "stroke-width": clamp(pitch * 0.7, 3, 8), d: points.map((at) => `M${at}h0`).join("") }),
     isCrowd && svg("path", { class: "trend", d: `M${line.join("L")}` }),
     triangles("peak", clamp(pitch * 1.2, 2.5, 6.5)),
     triangles("spike", 7),

@@ -53,6 +53,10 @@ export function gallerySection(app) {
     const shown = levels.slice(page * PAGE, (page + 1) * PAGE);
     const headline = [...new Set([sortedBy ?? metrics[0], data.metric("moves")])].filter(Boolean);
     fill(tiles, shown.map((level) => levelTile(app, level, headline)));
+    Promise.allSettled(shown.map((level) => data.film(level))).then((films) => {
+      const wide = films.filter(({ value }) => value?.still.picture?.width > 1.7 * value?.still.picture?.height);
+      tiles.classList.toggle("wide", wide.length > films.length / 2);
+    });
 
     pager.hidden = pages < 2;
     [earlier.disabled, later.disabled] = [page === 0, page === pages - 1];
@@ -68,11 +72,6 @@ export function gallerySection(app) {
   const place = html("span");
   fill(pager, earlier, place, later);
   draw();
-  // Wide levels get wide tiles.
-  if (data.levels.length) {
-    const fit = ({ still }) => tiles.classList.toggle("wide", still?.picture?.width > 1.6 * still?.picture?.height);
-    data.film(data.levels.at(-1)).then(fit, () => {});
-  }
 
   const goTo = (event) => {
     const level = data.levels[event.target.valueAsNumber - 1];

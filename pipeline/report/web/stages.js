@@ -123,7 +123,7 @@ export function stageSections(app) {
   };
   const rows = data.stages.map((stage) => stageRow(data, stage, choose));
   const picker = menu("Stage", data.stages.map((stage) => [stage, stage.name]), null, choose);
-  choose(data.stages.find((stage) => stage.name === choices.stage) ?? data.stages[0]);
+  choose(data.stages.find((stage) => stage.name === choices.stage) ?? data.stages.find(rejectedIn) ?? data.stages[0]);
 
   const heads = ["Stage", "Levels", "Requires", "Sampled", "Kept", "Passed", "Commonest rejection"];
   const head = (name, place) => html("th", { scope: "col", class: place >= 3 && place <= 5 && "number" }, name);
