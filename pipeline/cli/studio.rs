@@ -1,6 +1,6 @@
 //! `winnable studio`: the report, live, with levels to play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::flags::{OutFlag, WorkFlags, amount};
@@ -39,6 +39,8 @@ pub(super) struct Args {
 struct Commands<'a> {
     context: &'a Context,
     args: &'a Args,
+    /// The curve's file, where `args` may name its folder.
+    path: &'a Path,
 }
 
 pub(super) fn run(context: &Context, args: &Args) -> Exit {
@@ -57,12 +59,12 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
     let usual = args.work.machine.limits();
     let limits = Limits { time: usual.time.or(Some(PATIENCE)), ..usual };
     let limits = limits.with_states(args.max_states.unwrap_or(usual.states));
-    Studio::new(&Commands { context, args }, path, limits).serve(&listener)
+    Studio::new(&Commands { context, args, path: &path }, path.clone(), limits).serve(&listener)
 }
 
 impl Desk for Commands<'_> {
     fn curve(&self) -> Result<Curve, Problem> {
-        self.context.curve(&self.args.curve)
+        self.context.curve(self.path)
     }
 
     fn workshop(&self, curve: &Curve) -> Workshop {
@@ -82,7 +84,7 @@ impl Desk for Commands<'_> {
     }
 
     fn veto(&self, number: u32) -> Result<String, Problem> {
-        let mut job = Job::read(self.context, &self.args.curve)?;
+        let mut job = Job::read(self.context, self.path)?;
         let (dir, workshop) = (self.args.out.dir(&job.curve).to_owned(), self.workshop(&job.curve));
         veto::veto(&mut job, &dir, number, &workshop)
     }
