@@ -4,7 +4,7 @@ PROFILE ?= release
 WINNABLE = $(CARGO) run --quiet --profile $(PROFILE) --locked --
 
 .PHONY: catalogue verify test bench release-check cross-check bench-quest
-.PHONY: adapters bench-adapters bench-korf bench-calibrate
+.PHONY: fuzz semver-check adapters bench-adapters bench-korf bench-calibrate
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:

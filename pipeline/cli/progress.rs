@@ -1,8 +1,8 @@
-//! The progress bar of a run, on standard error if that is a terminal.
+//! The progress bar of a run, on standard error. Off a terminal, a long run prints a line now and then.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -19,9 +19,16 @@ pub(super) fn watch<T>(name: &str, levels: usize, workshop: &Workshop, work: imp
     let (running, ended) = mpsc::channel::<()>();
     let result = std::thread::scope(|scope| {
         scope.spawn(move || {
+            let mut reported = Instant::now();
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position(workshop.progress.levels().min(levels as u64));
                 bar.set_message(format!("{} sampled", grouped(workshop.progress.sampled.load(Relaxed))));
+                if bar.is_hidden() && reported.elapsed() >= Duration::from_secs(20) {
+                    let done =
+                        (100 * bar.position()).checked_div(levels as u64).map(|done| format!("{done}%, "));
+                    note!("{name}: {}{}", done.unwrap_or_default(), bar.message());
+                    reported = Instant::now();
+                }
             }
             bar.finish_and_clear();
         });

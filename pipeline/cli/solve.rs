@@ -10,7 +10,7 @@ use super::replay::read_moves;
 use super::story::{StoryFlags, refusal};
 use super::{Context, Exit};
 use crate::driver::verdict::{Status, Verdict, count, join_moves};
-use crate::driver::{AnyGame, Fault, MOST_MOVES, Question, budget_of, guard};
+use crate::driver::{AnyGame, Fault, MOST_MOVES, Question, budget_of, conform, guard};
 use crate::game::{Limit, Limits};
 use crate::input::levels::Record;
 use crate::input::{Kind, Problem};
@@ -158,6 +158,11 @@ impl Ask {
             let question =
                 Question { after, prove: self.prove, advise: true, plot, ..Question::new(limits, budget) };
             let verdict = puzzle.solve(&question)?;
+            let is_proof =
+                verdict.status == Status::Impossible || self.prove && verdict.status < Status::Truncated;
+            if is_proof && !self.cross_check {
+                conform::vouch(game, &record.level)?;
+            }
             let plain = self
                 .cross_check
                 .then(|| puzzle.solve(&Question { plain: true, advise: false, ..question }))

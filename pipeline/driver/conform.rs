@@ -51,6 +51,12 @@ pub(crate) fn quick(game: &dyn AnyGame, params: &[Value], levels: &[Value]) -> R
     run(game, params, levels, Effort::QUICK).map(drop)
 }
 
+/// Tests an engine on one level, before a verdict that rests on its keys and bounds is believed.
+pub(crate) fn vouch(game: &dyn AnyGame, level: &Value) -> Result<(), Fault> {
+    let checked = if game.is_linked() { Ok(()) } else { quick(game, &[], std::slice::from_ref(level)) };
+    checked.map_err(|fault| Fault(format!("the engine does not conform: {fault}")))
+}
+
 /// A level, and where it came from.
 struct Sample {
     level: Value,

@@ -66,6 +66,7 @@ pub trait Game: Send + Sync + 'static {
 
     /// Reads the game's customary file format into levels, each with the line it starts on,
     /// counted from 1. `None` means that the file is in no format of this game's.
+    #[expect(clippy::type_complexity, reason = "an alias would be one more public name")]
     fn read(&self, _source: &Source) -> Option<Result<Vec<(usize, Self::Level)>, Invalid>> {
         None
     }

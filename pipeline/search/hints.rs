@@ -50,7 +50,8 @@ pub(crate) fn build<S: Space>(
                 if !visited.insert(key.clone()) {
                     continue;
                 }
-                if !table.hints.contains_key(&key) {
+                let is_known = table.hints.contains_key(&key);
+                if !is_known {
                     match solve(space, &child, left, BEAM_WIDTH, &mut Meter::new(limits))?.outcome {
                         Outcome::Won { line, .. } => _ = table.add_line(child.clone(), left, &line)?,
                         Outcome::Impossible => _ = table.hints.insert(key, None),

@@ -12,6 +12,7 @@ use super::keep::Kept;
 use super::score;
 use super::tally::Tally;
 use super::twins::Twins;
+use crate::driver::verdict::count;
 use crate::game::Rejection;
 use crate::input::Problem;
 
@@ -123,7 +124,7 @@ impl<'a> Sampler<'a> {
         }
         if self.pool.len() < needed {
             let found = self.kept as usize + self.pool.len();
-            let what = format!("it needs {} levels and found {found}", self.kept as usize + needed);
+            let what = format!("it needs {} and found {found}", count(self.kept as usize + needed, "level"));
             return Err(self.bench.starved(&what, &self.tally));
         }
         self.pool.make_contiguous().sort_by(|a, b| a.twin.cmp(&b.twin).then(b.score.total_cmp(&a.score)));

@@ -7,7 +7,7 @@ use super::candidate::{Candidate, Found};
 use crate::curve::Budget;
 use crate::driver::probe::Probe;
 use crate::driver::verdict::{Status, Verdict};
-use crate::driver::{Fault, MOST_MOVES, Puzzle, Question, Stop, budget_of, guard, with_budget};
+use crate::driver::{Fault, MOST_MOVES, Puzzle, Question, Stop, budget_of, conform, guard, with_budget};
 use crate::game::Limit;
 
 /// What is known of a level's budget before it is solved.
@@ -37,6 +37,9 @@ impl Lab<'_> {
                 (Status::Broken | Status::Error, _) => {
                     let said = [std::slice::from_ref(&verdict.headline), &verdict.details].concat();
                     return Err(Fault(said.join("\n")).into());
+                }
+                (Status::Impossible, _) if authored => {
+                    conform::vouch(self.game, level).map(|()| Found::Impossible)?
                 }
                 (Status::Impossible, _) => Found::Impossible,
                 (Status::Truncated, _) => Found::Tangled,

@@ -230,7 +230,8 @@ fn locked_levels_outlive_any_edit_but_are_proved_again() {
 fn verify_proves_levels_again_even_where_the_digests_were_forged() {
     let curve = curve(false, &format!("hints = true\n{}", two_stages("", "")));
     let catalogue = generate(&curve, &Lock::default()).unwrap();
-    let forgeries: [(fn(&mut Entry), &str); 4] = [
+    type Forge = fn(&mut Entry);
+    let forgeries: [(Forge, &str); 4] = [
         (|entry| entry.solution[0] = "0.9".to_owned(), "its solution fails"),
         (|entry| entry.level["doors"][0].as_array_mut().unwrap().push(11.into()), "is not the shortest"),
         (|entry| entry.metrics.set("slack", 40), "`slack` does not agree"),

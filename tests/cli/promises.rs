@@ -50,13 +50,10 @@ fn sample(game: &str, params: &Value, seed: &Value) -> Value {
 fn playthrough(game: &str, level: &Value, moves: Option<Vec<String>>) -> String {
     let mut level = Games::built_in().levels(game, &level.to_string()).unwrap().remove(0);
     let solve = || {
-        level
-            .solve(Limits::default())
-            .solution()
-            .unwrap()
-            .iter()
-            .map(|step| step.split(": ").next().unwrap().to_owned())
-            .collect()
+        let verdict = level.solve(Limits::default());
+        // A deduction's reason may be reworded, so only its moves are kept.
+        let reason = if verdict.json().contains("guess_free") { ": " } else { "\n" };
+        verdict.solution().unwrap().iter().map(|step| step.split(reason).next().unwrap().to_owned()).collect()
     };
     let (moves, mut text) = (moves.unwrap_or_else(solve), String::new());
     for (made, mv) in moves.iter().enumerate() {

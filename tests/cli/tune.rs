@@ -8,6 +8,8 @@ const PILES: &str = r#"game = "piles"
 name = "long"
 keep = 3
 bot = { runs = 20 }
+max_states = 500
+effort = 200
 allow = ["trivial", "dominated"]
 require = { moves = { min = 9 } } # a comment that must stay
 

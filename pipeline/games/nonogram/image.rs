@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Drawing, Invalid> {
     Ok(Drawing::new(size, |(row, column)| filled[(row * width + column) * scale]))
 }
 
-/// Each pixel's brightness, or `None` where it is more than half transparent.
+/// Each pixel's tone, or `None` where it is more than half transparent.
 fn decode(bytes: &[u8]) -> Result<(Size, Vec<Option<u8>>), Invalid> {
     let damaged = |error: DecodingError| Invalid::new(format!("the PNG file is damaged: {error}"));
     let mut decoder = Decoder::new(Cursor::new(bytes));
@@ -45,15 +45,22 @@ fn decode(bytes: &[u8]) -> Result<(Size, Vec<Option<u8>>), Invalid> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-    let tone = |pixel: &[u8]| {
-        let (colour, alpha) = pixel.split_at(if pixel.len() < 3 { 1 } else { 3 });
-        let brightness = match *colour {
-            [red, green, blue] => (77 * u32::from(red) + 150 * u32::from(green) + 29 * u32::from(blue)) >> 8,
-            _ => u32::from(colour[0]),
-        };
-        alpha.first().is_none_or(|&alpha| alpha >= 128).then_some(brightness as u8)
+    let pixels = || {
+        samples[..frame.buffer_size()].chunks(frame.color_type.samples()).map(|pixel| {
+            let (colour, alpha) = pixel.split_at(if pixel.len() < 3 { 1 } else { 3 });
+            alpha.first().is_none_or(|&alpha| alpha >= 128).then_some(colour)
+        })
     };
-    let tones = samples[..frame.buffer_size()].chunks(frame.color_type.samples()).map(tone).collect();
+    // On white or on nothing, any strong colour is ink, although yellow is nearly as bright as white.
+    let on_paper = pixels().any(|colour| colour.is_none_or(|colour| colour.iter().all(|&part| part >= 240)));
+    let tone = |colour: &[u8]| match *colour {
+        [red, green, blue] if on_paper => red.min(green).min(blue),
+        [red, green, blue] => {
+            ((77 * u32::from(red) + 150 * u32::from(green) + 29 * u32::from(blue)) >> 8) as u8
+        }
+        _ => colour[0],
+    };
+    let tones = pixels().map(|colour| colour.map(tone)).collect();
     Ok((Size { width: frame.width as usize, height: frame.height as usize }, tones))
 }
 

@@ -298,3 +298,12 @@ fn bad_levels_are_refused_and_unfit_clues_are_impossible() {
     assert_eq!(solve(&huge).note.unwrap(), "row 0 needs 8589934591 cells and has 1");
     assert!(!ladder_wins(&huge));
 }
+
+#[test]
+fn a_yellow_sprite_with_one_black_pixel_is_read_whole() {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 3, 1);
+    encoder.set_color(ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&[255, 230, 0, 255, 0, 0, 0, 255, 0, 0, 0, 0]).unwrap();
+    assert_eq!(serde_json::json!(read(file).unwrap())["rows"], serde_json::json!([[2]]));
+}

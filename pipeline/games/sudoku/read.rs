@@ -44,7 +44,7 @@ fn is_rule(sign: char) -> bool {
 /// Whether a line is drawn between rows, such as `---+---+---` or `.-----.-----.`.
 fn is_ruled_line(line: &str) -> bool {
     let is_corner = |sign| matches!(sign, '.' | '*' | '\'');
-    let is_blank_row = line.matches([',', ';', '\t']).count() == 8 || line.trim() == "---------";
+    let is_blank_row = line.matches([',', ';', '\t']).count() >= 8 || line.trim() == "---------";
     line.chars().all(is_rule) && !is_blank_row
         || line.contains("---")
             && line.contains(is_corner)
@@ -54,18 +54,22 @@ fn is_ruled_line(line: &str) -> bool {
 /// The cells on one line: a row's nine, or a whole puzzle's 81.
 fn cells(line: &str) -> Result<String, String> {
     // A puzzle on one line may share it with a name, a rating or its solution.
-    let mut fields =
-        line.split(|sign: char| sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '#' | '"'));
+    let fields = line.split(|sign: char| sign.is_whitespace() || matches!(sign, ',' | ';' | ':' | '#' | '"'));
     let whole = |field: &str| {
         let cells: String = field.chars().map(cell).collect::<Option<_>>()?;
         (cells.len() == 81 && !field.chars().all(is_rule)).then_some(cells)
     };
-    if let Some(cells) = fields.find_map(whole) {
+    if let Some(cells) = fields.filter_map(whole).min_by_key(|cells| cells.matches(char::is_numeric).count())
+    {
         return Ok(cells);
     }
     let line = line.split('#').next().unwrap_or_default();
     // A spreadsheet leaves an empty cell empty.
-    let fields: Vec<_> = line.split([',', ';', '\t']).map(str::trim).collect();
+    let mut fields: Vec<_> =
+        line.split([',', ';', '\t']).map(|field| field.trim().trim_matches('"')).collect();
+    if fields.len() == 10 && fields[9].is_empty() {
+        fields.pop();
+    }
     let cells: String = if fields.len() == 9 && fields.iter().all(|field| field.chars().count() <= 1) {
         fields.iter().map(|field| field.chars().next().unwrap_or('.')).collect()
     } else {
@@ -94,7 +98,8 @@ fn puzzles(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
         let trimmed = line.trim();
         if let Some(section) = trimmed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             // An `.sdk` file may go on to the state of a game in progress.
-            skipping = !section.eq_ignore_ascii_case("puzzle");
+            let not_puzzles = ["state", "solution", "pencilmarks", "colours", "colors", "properties"];
+            skipping = not_puzzles.iter().any(|name| section.replace(' ', "").eq_ignore_ascii_case(name));
             continue;
         }
         let is_comment = trimmed.starts_with(['#', '%']) || trimmed.starts_with("//");
