@@ -235,3 +235,29 @@ fn the_puzzle_graph_joins_what_gives_to_what_needs() {
     }
     assert!(!chart.dot().contains("took_oil"));
 }
+
+#[test]
+fn who_holds_an_item_matters_once_the_characters_can_part() {
+    let toml = "goal = ['out']\nrooms = { hall = {}, pit = {} }\n\
+                characters = { ann = { room = 'hall', items = ['key'] }, bob = { room = 'hall' } }\n\
+                action = [{ name = 'Jump', by = 'bob', do = ['goto pit'] }, \
+                { name = 'Unlock', room = 'pit', if = ['has key'], do = ['set out'] }]";
+    let verdict = prove(toml, Plot::default());
+    assert_eq!(column(&verdict, "softlocks", "path"), json!([["bob: Jump"]]));
+    assert_eq!(verdict.solution.unwrap(), ["ann: give key to bob", "bob: Jump", "bob: Unlock"]);
+}
+
+#[test]
+fn items_stay_apart_while_an_action_or_the_goal_tells_them_apart() {
+    let actions: [(&str, &[&str], &[&str]); 3] = [
+        ("Take a", &["not took"], &["gain a", "set took"]),
+        ("Take b", &["not took"], &["gain b", "set took"]),
+        ("Use a", &["has a", "not out"], &["set out"]),
+    ];
+    let folds = Folds { interchangeable: true, ..Folds::default() };
+    let more = "interchangeable = [['a', 'b']]\ninvariant = [{ name = 'one', never = ['has a', 'has b'] }]";
+    for goal in ["out", "has a"] {
+        let verdict = prove(&closet(goal, &actions, more), Plot { folds, ..Plot::default() });
+        assert_eq!(column(&verdict, "softlocks", "cause"), json!(["Take b"]));
+    }
+}
