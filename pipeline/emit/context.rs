@@ -129,6 +129,7 @@ fn level_shape(about: &About, levels: &[Value], types: &mut Records) -> Shape {
         present => Some(Field::new(key, if present < levels.len() { shape.optional() } else { shape }, doc)),
     };
     let puzzle = types.infer("Puzzle", &values("puzzle"), 0);
+    types.0.iter_mut().for_each(|record| record.in_puzzle = true);
     let solution = if about.grades.is_empty() {
         Field::new("solution", Shape::String.list(), "Moves that win.")
     } else {

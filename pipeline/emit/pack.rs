@@ -130,17 +130,16 @@ impl Packer<'_> {
             (Shape::List { item }, Value::Array(items)) => self.list(item, items),
             (Shape::Map { item }, Value::Object(object)) => self.map(item, object),
             (Shape::Record { name }, _) => {
-                self.records
-                    .fields(name)
-                    .iter()
-                    .for_each(|field| self.typed(&field.shape, &value[&field.key]));
+                for field in self.records.fields(name) {
+                    match value.get(&field.key) {
+                        None if field.absent => self.put("-"),
+                        item => self.typed(&field.shape, item.unwrap_or(&Value::Null)),
+                    }
+                }
             }
             (_, Value::Bool(flag)) => self.put(if *flag { "1" } else { "0" }),
             (_, Value::String(text)) => self.put(text),
-            (_, number) => {
-                let digits = number.to_string();
-                self.put(digits.strip_suffix(".0").unwrap_or(&digits));
-            }
+            (_, number) => self.put(&number.to_string()),
         }
     }
 
@@ -166,7 +165,7 @@ impl Packer<'_> {
                 None => ("f", Shape::Float),
                 Some(whole) if whole.unsigned_abs() <= EXACT.into() => ("i", Shape::Long),
                 // Its digits are the one form that every language holds.
-                Some(_) => ("s", Shape::String),
+                Some(_) => ("w", Shape::String),
             },
             Value::String(_) => ("s", Shape::String),
             Value::Array(_) => ("l", Shape::Any.list()),

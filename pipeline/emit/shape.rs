@@ -70,6 +70,8 @@ impl Shape {
 pub(super) struct Record {
     pub(super) name: String,
     pub(super) doc: String,
+    /// Whether it is part of the game's own level, whose keys a template may keep as they are.
+    pub(super) in_puzzle: bool,
     pub(super) fields: Vec<Field>,
 }
 
@@ -81,11 +83,15 @@ pub(super) struct Field {
     pub(super) doc: String,
     #[serde(rename = "type")]
     pub(super) shape: Shape,
+    /// Under `puzzle`: whether some objects lack the key, and whether some hold null under it.
+    pub(super) absent: bool,
+    pub(super) nullable: bool,
 }
 
 impl Field {
     pub(super) fn new(key: &str, shape: Shape, doc: &str) -> Self {
-        Self { key: key.to_owned(), name: key.to_owned(), doc: doc.to_owned(), shape }
+        let (key, doc) = (key.to_owned(), doc.to_owned());
+        Self { name: key.clone(), key, doc, shape, absent: false, nullable: false }
     }
 }
 
@@ -98,7 +104,7 @@ impl Records {
         // Class files that differ only by case overwrite each other on macOS and Windows.
         let taken = |name: &str| self.0.iter().any(|record| record.name.eq_ignore_ascii_case(name));
         let name = unused(name.to_owned(), name, taken);
-        self.0.push(Record { name: name.clone(), doc: doc.to_owned(), fields });
+        self.0.push(Record { name: name.clone(), doc: doc.to_owned(), in_puzzle: false, fields });
         Shape::Record { name }
     }
 
@@ -148,7 +154,9 @@ impl Records {
         }
         let mut field = |(key, values): &Column| {
             let shape = self.infer(&Case::Pascal.of(&format!("{name} {key}")), values, depth + 1);
-            Field::new(key, if values.len() < objects.len() { shape.optional() } else { shape }, "")
+            let (absent, nullable) =
+                (values.len() < objects.len(), values.iter().any(|value| value.is_null()));
+            Field { absent, nullable, ..Field::new(key, if absent { shape.optional() } else { shape }, "") }
         };
         let fields = columns.iter().map(&mut field).collect();
         self.add(name, if depth == 0 { "What the game needs to set a level up." } else { "" }, fields)

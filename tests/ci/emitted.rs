@@ -74,6 +74,13 @@ impl<'a> Project<'a> {
             answers::check(pack, &run(&self.dir, command, &[module.to_owned(), questions]));
         }
     }
+
+    fn ask_for_puzzles(&self, command: &str, nulls: bool) {
+        for (pack, module) in self.modules() {
+            self.write("puzzles.tsv", &answers::puzzle_questions(pack));
+            answers::check_puzzles(pack, &self.run(&format!("{command} {module} puzzles.tsv")), nulls);
+        }
+    }
 }
 
 fn csharp(packs: &Packs) {
@@ -89,6 +96,7 @@ fn csharp(packs: &Packs) {
     project.write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
     project.run("dotnet build --disable-build-servers --output out");
     project.ask("dotnet out/Ask.dll");
+    project.ask_for_puzzles("dotnet out/Ask.dll", true);
 }
 
 fn typescript(packs: &Packs) {
@@ -100,6 +108,7 @@ fn typescript(packs: &Packs) {
     );
     project.run_on_files(&format!("eslint --max-warnings 0 --config {}/eslint.config.mjs", packs::ROOT));
     project.ask("node ask.cjs");
+    project.ask_for_puzzles("node ask.cjs", true);
 }
 
 fn kotlin(packs: &Packs) {
@@ -117,6 +126,7 @@ fn lua(packs: &Packs) {
     let project = Project::new(packs, "lua", Some("ask.lua"));
     project.ask("lua5.4 ask.lua");
     project.ask("luajit ask.lua");
+    project.ask_for_puzzles("luajit ask.lua", false);
 }
 
 fn rust(packs: &Packs) {
@@ -143,6 +153,7 @@ fn python(packs: &Packs) {
     project.run_on_files("ruff check --no-cache");
     project.run_on_files(&format!("mypy --strict --cache-dir {}/mypy", env!("CARGO_TARGET_TMPDIR")));
     project.ask("python3 -W error ask.py");
+    project.ask_for_puzzles("python3 -W error ask.py", true);
 }
 
 macro_rules! in_each {

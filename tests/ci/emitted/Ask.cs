@@ -39,6 +39,9 @@ static class Ask
             case "count": return pack.GetField("Count").GetValue(null);
             case "stages": return pack.GetField("Stages").GetValue(null);
             case "all": return Call("All");
+            case "puzzle":
+                object level = Call("Get", number);
+                return JsonDocument.Parse((string)level.GetType().GetMethod("PuzzleJson").Invoke(level, null));
             case "date": return Call("OnDate", text);
             case "hint": return left == "" ? Call("GetHint", number, text) : Call("GetHint", number, text, int.Parse(left));
             default:

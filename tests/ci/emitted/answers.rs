@@ -22,6 +22,33 @@ pub fn check(pack: &Pack, printed: &str) {
     }
 }
 
+/// Asks for each puzzle as the game made it, in a language that promises that.
+pub fn puzzle_questions(pack: &Pack) -> String {
+    pack.levels().iter().map(|entry| format!("puzzle\t{}\t\t\n", entry["number"])).collect()
+}
+
+/// Every key must be spelt as it was, and be absent or null where it was; `nulls` is false for Lua,
+/// which cannot tell those two apart.
+pub fn check_puzzles(pack: &Pack, printed: &str, nulls: bool) {
+    fn paths(value: &Value, path: &str, nulls: bool) -> std::collections::BTreeSet<String> {
+        let inner: Vec<(String, &Value)> = match value {
+            Value::Array(items) => {
+                items.iter().zip(0..).map(|(item, at)| (format!("{path}[{at}]"), item)).collect()
+            }
+            Value::Object(keys) => keys.iter().map(|(key, item)| (format!("{path}.{key}"), item)).collect(),
+            _ => Vec::new(),
+        };
+        let held = inner.into_iter().filter(|(_, item)| nulls || !item.is_null());
+        held.flat_map(|(path, item)| paths(item, &path, nulls)).chain([path.to_owned()]).collect()
+    }
+    assert_eq!(printed.lines().count(), pack.levels().len());
+    for (entry, answer) in pack.levels().iter().zip(printed.lines()) {
+        let answer = serde_json::from_str(answer).unwrap();
+        assert_eq!(paths(&answer, "", nulls), paths(&entry["level"], "", nulls));
+        assert_eq!(compare(&entry["level"], &answer), Ok(()));
+    }
+}
+
 /// Every entry of every hint table: the level, the key and the move.
 pub fn hints(pack: &Pack) -> impl Iterator<Item = (&Value, &String, &Value)> {
     pack.levels().iter().flat_map(|entry| {

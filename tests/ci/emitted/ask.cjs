@@ -6,6 +6,7 @@ const pack = require(`./out/${process.argv[2]}.js`);
 function answer(kind, number, left, text) {
   if (kind === "hint") return pack.hint(Number(number), text, Number(left));
   if (kind === "date") return pack.onDate(text);
+  if (kind === "puzzle") return pack.level(Number(number)).puzzle;
   if (kind === "all") return pack.all();
   if (kind !== "level") return pack[kind];
   try {
@@ -17,7 +18,6 @@ function answer(kind, number, left, text) {
 }
 
 function plain(_, value) {
-  if (value instanceof Map) return Object.fromEntries(value);
   return typeof value === "bigint" ? String(value) : value;
 }
 

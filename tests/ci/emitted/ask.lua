@@ -20,6 +20,7 @@ end
 local function answer(kind, number, left, text)
   if kind == "hint" then return pack.hint(tonumber(number), text, tonumber(left)) end
   if kind == "date" then return pack.on_date(text) end
+  if kind == "puzzle" then return pack.level(tonumber(number)).puzzle end
   if kind == "all" then return pack.all() end
   if kind ~= "level" then return pack[kind] end
   local found, level = pcall(pack.level, tonumber(number))

@@ -14,6 +14,8 @@ def answer(kind, number, left, text):
             return pack.level(int(number))
         except IndexError:
             return None
+    if kind == "puzzle":
+        return pack.level(int(number)).puzzle
     if kind == "hint":
         return pack.hint(int(number), text, *([int(left)] if left else []))
     if kind == "date":

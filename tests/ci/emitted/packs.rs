@@ -70,12 +70,12 @@ fn odd_levels() -> Vec<Value> {
             "tiny": -1.5e-9, "long": 4_000_000_000_u64, "int64": i64::MIN, "uint64": u64::MAX, "maybe": 1,
             "grid": [[1, -2], []], "holes": ["", null], "never": [], "cells": {"0,0": [1], "é\"": [], "__proto__": [2]},
             "rooms": {"hall": {"exits": ["vault"]}, "vault": {"exits": []}}, "door": {"x": 1, "key": {"name": "k"}},
-            "plates": [{"at": [0.5, 2], "tag": "a"}, {"at": []}, null], "mixed": [1, "a", null, {"b": [true, 0.5]}],
+            "plates": [{"at": [0.5, 2], "tag": "a", "lid": 1}, {"at": [], "lid": null}, {"at": []}, null], "mixed": [1, "a", null, {"b": [true, 0.5]}],
         }),
         json!({
             "steps": 3, "text": "", "every_separator": "", "flag": false, "ratio": 3, "tiny": 1e300, "long": -1,
             "int64": 1, "uint64": 0, "grid": [], "holes": [], "never": [], "cells": {}, "rooms": {}, "plates": [],
-            "mixed": "text",
+            "mixed": "text", "seldom": null, "wide": [u64::MAX, "a"], "__proto__": {"ice_cells": 1.0},
         }),
     ];
     for (level, value) in levels.iter_mut().zip(7..) {
