@@ -110,7 +110,13 @@ impl Trial {
                     space.expand(runs.iter().map(|run| &run.state))?;
                     space.guess(&mut seen)?;
                 }
-                judge.ready(&seen)?;
+                if S::BATCH > 1 {
+                    // A run whose budget is spent asks nothing of its state.
+                    let playing = runs.iter().zip(&seen).filter(|(run, _)| self.budget != Some(run.made));
+                    judge.ready(&playing.map(|(_, seen)| seen.clone()).collect::<Vec<_>>())?;
+                } else {
+                    judge.ready(&seen)?;
+                }
                 for (run, (seen, _)) in runs.iter_mut().zip(&seen) {
                     self.turn(&mut judge, run, seen, &mut scratch)?;
                 }

@@ -42,6 +42,14 @@ pub(crate) fn build<S: Space>(
     for _ in 0..wrong_moves {
         let mut next = Vec::new();
         space.name(layer.iter().map(|(state, _)| state))?;
+        if S::BATCH > 1 {
+            let mut children = Vec::new();
+            for (state, _) in layer.iter().filter(|(_, left)| *left != Some(0)) {
+                legal(rules, state, &mut moves);
+                children.extend(moves.iter().map(|&mv| rules.play(state, mv)));
+            }
+            space.name(children.iter())?;
+        }
         for (state, left) in layer.into_iter().filter(|(_, left)| *left != Some(0)) {
             let left = left.map(|left| left - 1);
             legal(rules, &state, &mut moves);

@@ -8,6 +8,7 @@ mod remote;
 mod session;
 mod story;
 mod tables;
+mod tape;
 
 pub(crate) use process::stop_all;
 

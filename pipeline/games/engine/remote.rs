@@ -12,8 +12,9 @@ use serde_json::Value;
 use super::blame;
 use super::pool::Pool;
 use super::session::{BATCH, Session};
-use super::story::{self, Stage};
+use super::story::{self, Opening, Stage};
 use super::tables::{Id, Tables, score};
+use super::tape::Tape;
 use crate::driver::Fault;
 use crate::game::{Answer, Key, Limit, Meter, Metrics, Outcome, Picture, Rules, Story};
 use crate::search::graph::unsteady;
@@ -33,6 +34,8 @@ pub(super) struct Remote<'e> {
     /// The real state that the session's root stands for.
     real_root: Cell<Id>,
     stage: RefCell<Stage>,
+    /// The last probe among keyed states, and the last among real ones.
+    tapes: [Cell<Tape>; 2],
 }
 
 fn closed<T>() -> Result<T, Fault> {
@@ -49,6 +52,7 @@ impl<'e> Remote<'e> {
             plain: Cell::new(false),
             real_root: Cell::new(Id::START),
             stage: RefCell::default(),
+            tapes: Default::default(),
         }
     }
 
@@ -200,7 +204,11 @@ impl Space for Remote<'_> {
             let twin = self.with(|session| Ok(session.tables.twin(real)))?;
             work(if mode == Mode::Real { real } else { twin })
         });
-        self.session.replace(closed())?.close();
+        let mut session = self.session.replace(closed())?;
+        if let Some(tape) = session.tape.take() {
+            self.tapes[usize::from(mode == Mode::Real)].set(tape);
+        }
+        session.close();
         result
     }
 
@@ -237,7 +245,15 @@ impl Space for Remote<'_> {
         Ok(line.into_iter().map(step).collect())
     }
 
+    /// Only probes begin with this. Searches, replays and `conform` ask the engine everything anew.
     fn trace(&self, root: &Id, texts: &[String]) -> Result<Vec<Place>, Fault> {
+        self.with(|session| {
+            let is_fresh = session.journal.len() == 1 && session.tape.is_none();
+            if is_fresh && !self.plain.get() && session.opening == Opening::default() {
+                session.tape = Some(self.tapes[usize::from(root.is_real())].take().rewound());
+            }
+            Ok(())
+        })?;
         let real = if root.is_real() { *root } else { self.real_root.get() };
         self.carry(real, &self.walk(real, texts)?.0, *root)
     }

@@ -13,7 +13,9 @@ use super::pool::{self, Pool};
 use super::process::{Failure, Process};
 use super::story::Opening;
 use super::tables::{Id, Made, Tables, expect};
+use super::tape::Tape;
 use crate::driver::Fault;
+use crate::search::graph::unsteady;
 
 /// The most states in one request. Past this the round trip is too small a share to matter.
 pub(super) const BATCH: usize = 2048;
@@ -75,6 +77,9 @@ pub(super) struct Session<'e> {
     stride: usize,
     /// Whether a failure is worth tracing to its moves. It is not while one is being traced.
     pub(super) blames: bool,
+    pub(super) tape: Option<Tape>,
+    /// The states whose successors came from the tape, and that the engine has yet to expand.
+    owed: Vec<Id>,
 }
 
 impl<'e> Session<'e> {
@@ -108,6 +113,8 @@ impl<'e> Session<'e> {
             batch: Vec::new(),
             stride: 32,
             blames: true,
+            tape: None,
+            owed: Vec::new(),
         })
     }
 
@@ -136,6 +143,7 @@ impl<'e> Session<'e> {
         request: &Request,
         take: impl FnOnce(&mut Tables, T) -> Result<U, String>,
     ) -> Result<U, Fault> {
+        self.catch_up()?;
         let (line, timeout, began) = (request.line(), self.pool.timeout, Instant::now());
         let taken = self
             .process
@@ -156,17 +164,22 @@ impl<'e> Session<'e> {
         Ok(taken)
     }
 
-    /// Runs `work` on `states`, without repeats, in pieces that fit one request.
+    /// Has the engine make the states that were read from the tape, in as few requests as hold them.
+    fn catch_up(&mut self) -> Result<(), Fault> {
+        let owed = std::mem::take(&mut self.owed);
+        self.in_strides(&owed, |session, piece| {
+            let agrees = session
+                .ask(&Request::new("expand", piece), |tables, made: Made| Ok(tables.agree(piece, &made)))?;
+            if agrees { Ok(()) } else { Err(unsteady()) }
+        })
+    }
+
+    /// Runs `work` on `states`, in pieces that fit one request.
     fn in_strides(
         &mut self,
-        mut states: Vec<Id>,
+        states: &[Id],
         mut work: impl FnMut(&mut Self, &[Id]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        // A breadth-first search asks in rising order, which shows at once that nothing repeats.
-        if !states.is_sorted_by(|a, b| a.word() < b.word()) {
-            let mut seen = HashSet::with_capacity(states.len());
-            states.retain(|&id| seen.insert(id));
-        }
         for mut rest in states.chunk_by(|a, b| a.table() == b.table()) {
             while !rest.is_empty() {
                 let piece;
@@ -179,14 +192,28 @@ impl<'e> Session<'e> {
 
     /// Fetches the successors of those of `batch` that lack them.
     pub(super) fn expand(&mut self, batch: Vec<Id>) -> Result<(), Fault> {
-        let wanted = batch.iter().copied().filter(|&id| self.tables.next(id).is_none()).collect();
+        let wanted = distinct(batch.iter().copied().filter(|&id| self.tables.next(id).is_none()).collect());
         self.batch = batch;
-        self.in_strides(wanted, |session, piece| {
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        if let Some(step) = self.tape.as_mut().and_then(|tape| tape.play(&wanted)) {
+            self.owed.extend(wanted);
+            let take = |(piece, made): (Vec<Id>, Made)| self.tables.add_successors(&piece, made);
+            return step.into_iter().try_for_each(take).map_err(|_| unsteady());
+        }
+        let (mut step, records) = (Vec::new(), self.tape.is_some());
+        self.in_strides(&wanted, |session, piece| {
             session.ask(&Request::new("expand", piece), |tables, made: Made| {
+                step.extend(records.then(|| (piece.to_vec(), made.clone())));
                 tables.add_successors(piece, made)
             })?;
             piece.iter().try_for_each(|&id| session.check_texts(id))
-        })
+        })?;
+        if let Some(tape) = &mut self.tape {
+            tape.record(step);
+        }
+        Ok(())
     }
 
     fn check_texts(&self, id: Id) -> Result<(), Fault> {
@@ -203,6 +230,9 @@ impl<'e> Session<'e> {
         let (states, seeds): (Vec<Id>, Vec<u32>) = batch.iter().copied().unzip();
         if states.iter().any(|id| id.table() != states[0].table() || id.is_guessed()) {
             return Err(Fault("guesses were asked for at states of different kinds".to_owned()));
+        }
+        if let Some(tape) = &mut self.tape {
+            tape.stop();
         }
         self.described.retain(|(_, id), _| !id.is_guessed());
         self.batch.clear();
@@ -244,7 +274,7 @@ impl<'e> Session<'e> {
             let may_ask =
                 |other| other == id || matches!(method, "key" | "reached") || !self.tables.won(other);
             states.retain(|&other| may_ask(other) && !self.described.contains_key(&(method, other)));
-            self.in_strides(states, |session, piece| {
+            self.in_strides(&distinct(states), |session, piece| {
                 let values = session.describe(method, piece, Vec::new())?;
                 session.described.extend(piece.iter().map(|&id| (method, id)).zip(values));
                 Ok(())
@@ -252,6 +282,15 @@ impl<'e> Session<'e> {
         }
         Ok(&self.described[&(method, id)])
     }
+}
+
+fn distinct(mut states: Vec<Id>) -> Vec<Id> {
+    // A breadth-first search asks in rising order, which shows at once that nothing repeats.
+    if !states.is_sorted_by(|a, b| a.word() < b.word()) {
+        let mut seen = HashSet::with_capacity(states.len());
+        states.retain(|&id| seen.insert(id));
+    }
+    states
 }
 
 fn nonsense(process: &mut Process, flaw: &str) -> Failure {

@@ -15,7 +15,7 @@ use crate::game::Story;
 use crate::search::story::Scene;
 
 /// What `open` says beyond the level.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, PartialEq, Serialize)]
 pub(super) struct Opening {
     #[serde(skip_serializing_if = "Option::is_none")]
     checkpoint: Option<String>,

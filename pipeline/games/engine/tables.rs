@@ -61,13 +61,13 @@ impl Id {
 }
 
 /// The reply to a request that makes states: `open`, `expand` or `guess`.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Made {
     /// How many moves each expanded state has.
     counts: Vec<u32>,
     /// The keyed number of each state that was made.
-    next: Vec<u32>,
+    pub(super) next: Vec<u32>,
     /// The moves of real states.
     texts: Vec<String>,
     keyed: Facts,
@@ -76,7 +76,7 @@ pub(super) struct Made {
 }
 
 /// What holds of the states that a request added to one table.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 struct Facts {
     won: Vec<u32>,
@@ -247,6 +247,14 @@ impl Tables {
             *node = Node { first, count, expanded: true, ..*node };
         }
         self.add_facts(guessed, sizes, made)
+    }
+
+    /// Whether a reply gives `parents` the successors that they have here already.
+    pub(super) fn agree(&self, parents: &[Id], made: &Made) -> bool {
+        let next = |&id: &Id| self.next(id).unwrap_or_default();
+        let twins = |id| next(id).iter().map(move |&to| self.twin(Id::beside(*id, to)).number());
+        parents.iter().map(|id| next(id).len() as u32).eq(made.counts.iter().copied())
+            && parents.iter().flat_map(twins).eq(made.next.iter().copied())
     }
 
     fn sizes(&self, guessed: bool) -> [usize; 2] {

@@ -86,6 +86,20 @@ fn without_a_flaw_the_game_conforms_and_every_adapter_proves_the_same() {
     assert_eq!([&proofs[1], &proofs[2]], [&proofs[0]; 2]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_probe_does_not_ask_what_the_last_one_did() {
+    let dir = tempdir().unwrap();
+    let engine = ["sh".to_owned(), "-c".to_owned(), format!("tee -a asked | {}", quoted(&python("none")))];
+    let command = ["winnable", "analyze", "--engine", &quoted(&engine), "-", "--json", "--threads", "1"];
+    let metrics = run(&dir, &command, LEVEL).exits(0).lines().remove(0)["metrics"].take();
+    assert!(["winning_lines", "decision_width", "pass_rate"].iter().all(|name| metrics[name].is_number()));
+    let asked = fs::read_to_string(dir.path().join("asked")).unwrap();
+    let sessions: Vec<_> = asked.split(r#""open""#).skip(1).collect();
+    let unasked = sessions.iter().filter(|session| !session.contains(r#""expand""#)).count();
+    assert!(unasked >= 3, "{unasked} of {} sessions asked nothing", sessions.len());
+}
+
 #[test]
 fn a_state_whose_cells_all_link_to_each_other_is_no_flaw() {
     for engine in each("linked") {
