@@ -20,7 +20,7 @@ using System.Threading;
 namespace Winnable
 {
     /// <summary>
-    /// What a game says. Levels and parameters are plain classes: their public fields and settable
+    /// What a game says. Levels and parameters are plain classes: their public fields and stored
     /// properties cross as JSON, under snake_case names. A state is anything, and never leaves this process.
     /// </summary>
     public abstract class Game<TLevel, TState, TParams> where TLevel : class, new() where TParams : new()
@@ -225,7 +225,7 @@ namespace Winnable
         }
     }
 
-    /// <summary>The two ways to use a game: for winnable, and in your own tests.</summary>
+    /// <summary>Serves a game to winnable, and brings its levels back to your own code.</summary>
     public static class Adapter
     {
         /// <summary>Answers winnable's requests until it has no more.</summary>
@@ -278,6 +278,9 @@ namespace Winnable
             if (entries.Count == 0) flaws.Add("the catalogue has no levels");
             return flaws.Count == 0 ? entries.Count : throw new InvalidOperationException(string.Join("\n", flaws));
         }
+
+        /// <summary>A level in your own class, from its JSON: <c>ReadLevel&lt;Level&gt;(LevelCatalog.Get(13).PuzzleJson())</c>.</summary>
+        public static L ReadLevel<L>(string json) where L : class => Json.As<L>(Json.Parse(json));
 
         [DllImport("kernel32")]
         static extern IntPtr GetStdHandle(int which);
@@ -380,10 +383,14 @@ namespace Winnable
             }
         }
 
+        // A search sends thousands of these at a time, which is too many for reflection.
+        static int[] Numbers(Dictionary<string, object?> request) =>
+            request.TryGetValue("states", out var states) ? ((List<object?>)states!).ConvertAll(number => (int)(long)number!).ToArray() : Array.Empty<int>();
+
         object Handle(Dictionary<string, object?> request)
         {
             T Get<T>(string name) => request.TryGetValue(name, out var value) ? Json.As<T>(value) : default!;
-            var (tables, real, states) = (Get<bool>("guessed") ? guessed : actual, Get<bool>("real"), Get<int[]>("states"));
+            var (tables, real, states) = (Get<bool>("guessed") ? guessed : actual, Get<bool>("real"), Numbers(request));
             switch (Get<string>("do"))
             {
                 case "hello":
@@ -430,13 +437,13 @@ namespace Winnable
             }
             return method switch
             {
-                "generate" => game.Generate(Arg<P>(0), new Rng(Arg<uint>(1))),
-                "read" => game.Read(Arg<string>(0))?.Select(found => new { line = found.Line, level = found.Level }),
+                "generate" => Json.Faithful(game.Generate(Arg<P>(0), new Rng(Arg<uint>(1)))),
+                "read" => game.Read(Arg<string>(0))?.Select(found => new { line = found.Line, level = Json.Faithful(found.Level) }).ToList(),
                 "identity" => game.Identity(Arg<L>(0)),
                 "story" => game.Story(Arg<L>(0)),
                 "supply" => game.Supply(Arg<L>(0)),
                 "measure" => game.Measure(Arg<L>(0), Arg<string[]>(1)),
-                "with_helper" => game.WithHelper(Arg<L>(0), Arg<string>(1)),
+                "with_helper" => Json.Faithful(game.WithHelper(Arg<L>(0), Arg<string>(1))),
                 _ => throw new Misuse($"this adapter does not know the method `{method}`"),
             };
         }
@@ -586,15 +593,12 @@ namespace Winnable
             // A collection's own fields hold spare room and version counters, which are no part of the game.
             Type type = value.GetType();
             bool isCollection = value is Array || value is IEnumerable && type.Namespace?.StartsWith("System") == true;
-            var parts = isCollection ? ((IEnumerable)value).Cast<object?>() : Fields(type).Select(field => field.GetValue(value));
+            var parts = isCollection ? ((IEnumerable)value).Cast<object?>() : Json.Fields(type).Select(field => field.GetValue(value));
             var forms = parts.Select(part => Form(part, seen, depth + 1)).ToList();
             if (isCollection && type.Name.Contains("HashSet")) forms.Sort(StringComparer.Ordinal);
             string text = $"[{string.Join(",", forms)}]";
             return seen[value] = text.Length < 100 ? text : $"#{text.GetHashCode()}";
         }
-
-        static IEnumerable<FieldInfo> Fields(Type? type) => type == null ? Array.Empty<FieldInfo>()
-            : type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly).Concat(Fields(type.BaseType));
     }
 
     // Unity has no System.Text.Json.
@@ -602,6 +606,7 @@ namespace Winnable
     {
         static readonly CultureInfo Invariant = CultureInfo.InvariantCulture;
         static readonly Dictionary<Type, Member[]> Known = new();
+        const BindingFlags Own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
         public sealed class Member
         {
@@ -613,24 +618,40 @@ namespace Winnable
 
         public static string Snake(string name) => Regex.Replace(name, "(?<=[a-z0-9])[A-Z]", "_$0").ToLowerInvariant();
 
+        public static IEnumerable<FieldInfo> Fields(Type? type) =>
+            type == null ? Array.Empty<FieldInfo>() : type.GetFields(Own).Concat(Fields(type.BaseType));
+
         public static Member[] Members(Type type)
         {
             lock (Known)
             {
                 if (Known.TryGetValue(type, out var known)) return known;
                 const BindingFlags open = BindingFlags.Instance | BindingFlags.Public;
-                var fields = type.GetFields(open).Select(f => new Member { Name = Snake(f.Name), Type = f.FieldType, Get = f.GetValue, Set = f.SetValue });
-                // A property that is only computed is no part of a level; the replies' anonymous types have no other kind.
-                var properties = type.GetProperties(open).Where(p => p.GetIndexParameters().Length == 0 && (p.CanWrite || type.Name.Contains("Anon")))
-                    .Select(p => new Member { Name = Snake(p.Name), Type = p.PropertyType, Get = p.GetValue, Set = p.SetValue });
-                return Known[type] = fields.Concat(properties).ToArray();
+                var members = type.GetFields(open).Where(field => !IsLeftOut(field))
+                    .Select(f => new Member { Name = Snake(f.Name), Type = f.FieldType, Get = f.GetValue, Set = f.SetValue }).ToList();
+                foreach (var property in type.GetProperties(open).Where(p => p.CanRead && p.GetIndexParameters().Length == 0))
+                {
+                    // One with no setter and no field of the compiler's is only computed, and is no part of a level.
+                    var field = Fields(type).FirstOrDefault(f => f.Name.StartsWith($"<{property.Name}>", StringComparison.Ordinal));
+                    if (field == null ? !property.CanWrite : IsLeftOut(field)) continue;
+                    Action<object?, object?> set = property.CanWrite ? property.SetValue : (Action<object?, object?>)field!.SetValue;
+                    members.Add(new Member { Name = Snake(property.Name), Type = property.PropertyType, Get = property.GetValue, Set = set });
+                }
+                return Known[type] = members.ToArray();
             }
         }
 
-        static bool IsTuple(Type type) => type.Name.StartsWith("ValueTuple`");
+        static bool IsLeftOut(FieldInfo field) => field.IsDefined(typeof(NonSerializedAttribute));
+        static bool IsTuple(Type type) => type.Name.StartsWith("ValueTuple`", StringComparison.Ordinal);
+        static bool IsText(Type type) => type == typeof(string) || type == typeof(char) || type.IsEnum;
+        static string Under(string key, string name) => key == "" ? name : $"{key}.{name}";
+        static Misuse Unfit(string key, string why) => new($"JSON cannot hold {(key == "" ? "what the game returned" : $"`{key}`")}: {why}");
+        static string Text(object? value, string key = "") => Write(new StringBuilder(), value, key).ToString();
 
-        public static StringBuilder Write(StringBuilder json, object? value)
+        // `key` is where the value stands, for a message.
+        public static StringBuilder Write(StringBuilder json, object? value, string key = "", int depth = 0)
         {
+            if (depth > 100) throw Unfit(key.Substring(0, Math.Min(key.Length, 40)), "it holds itself, or is nested over 100 deep");
             switch (value)
             {
                 case null: return json.Append("null");
@@ -642,8 +663,8 @@ namespace Winnable
                     foreach (char c in value.ToString()!)
                         _ = c is < ' ' or > '~' or '"' or '\\' ? json.Append("\\u").Append(((int)c).ToString("x4")) : json.Append(c);
                     return json.Append('"');
-                case double or float when !double.IsFinite(Convert.ToDouble(value)):
-                    throw new Misuse($"the game returned {value}, which JSON cannot hold");
+                case double or float when !double.IsFinite(Convert.ToDouble(value)): throw Unfit(key, $"it is {value}");
+                case DateTime or Delegate: throw Unfit(key, $"it is a {value.GetType().Name}; use a string or a number");
                 case IConvertible number: return json.Append(number.ToString(Invariant));
                 // Searches spend their time here, so these numbers are not boxed.
                 case List<int> numbers:
@@ -652,19 +673,29 @@ namespace Winnable
                     return Close(json, ']');
                 case IDictionary map:
                     json.Append('{');
-                    foreach (DictionaryEntry pair in map) Write(Write(json, pair.Key.ToString()).Append(':'), pair.Value).Append(',');
+                    foreach (DictionaryEntry pair in map)
+                    {
+                        // A key that is no text, such as a tuple, is its own JSON in a string.
+                        Write(json, IsText(pair.Key.GetType()) ? pair.Key : Text(pair.Key, key)).Append(':');
+                        Write(json, pair.Value, key, depth + 1).Append(',');
+                    }
                     return Close(json, '}');
-                case Array { Rank: > 1 }: throw new Misuse("JSON cannot hold an array such as int[,]; use int[][]");
+                case Array { Rank: > 1 }: throw Unfit(key, "it is an array such as int[,]; use int[][]");
                 case IEnumerable items:
                     json.Append('[');
-                    foreach (object? item in items) Write(json, item).Append(',');
+                    foreach (object? item in items) Write(json, item, key, depth + 1).Append(',');
                     return Close(json, ']');
             }
-            var members = Members(value.GetType());
-            if (IsTuple(value.GetType())) return Write(json, members.Select(member => member.Get(value)));
+            Type type = value.GetType();
+            if (IsTuple(type)) return Write(json, Members(type).Select(member => member.Get(value)), key, depth);
             json.Append('{');
-            foreach (var member in members)
-                if (member.Get(value) is { } inner) Write(Write(json, member.Name).Append(':'), inner).Append(',');
+            foreach (var member in Members(type))
+            {
+                // Null is left out, unless a new object would then have something else there.
+                object? inner = member.Get(value);
+                if (inner == null && (type.GetConstructor(Type.EmptyTypes) is not { } blank || member.Get(blank.Invoke(null)) == null)) continue;
+                Write(Write(json, member.Name).Append(':'), inner, Under(key, member.Name), depth + 1).Append(',');
+            }
             return Close(json, '}');
         }
 
@@ -674,6 +705,34 @@ namespace Winnable
             return json.Append(bracket);
         }
 
+        // What is proved and shipped is the JSON, so that must read back as just what the game made.
+        public static object? Faithful<T>(T value)
+        {
+            object? json = Parse(Text(value));
+            Compare(value, As<T>(json), "", 0);
+            return json;
+        }
+
+        static void Compare(object? made, object? read, string key, int depth)
+        {
+            const string mend = "make it a public field or a property with { get; }, or mark it [NonSerialized] if the rules can do without it";
+            if (Equals(made, read) && made is null or IConvertible or Delegate || ReferenceEquals(made, read) || depth > 100) return;
+            if (made is null or IConvertible || read == null) throw Unfit(key, $"{made ?? "null"} would come back as {read ?? "null"}; {mend}");
+            Type type = made.GetType();
+            if (made is IEnumerable items && read is IEnumerable others && (made is Array || type.Namespace?.StartsWith("System") == true))
+            {
+                object? ComparerOf(object collection) => collection.GetType().GetProperty("Comparer")?.GetValue(collection);
+                if (ComparerOf(made) is { } comparer && !comparer.Equals(ComparerOf(read))) throw Unfit(key, "its comparer would be lost");
+                var (ours, theirs) = (items.Cast<object?>().ToList(), others.Cast<object?>().ToList());
+                if (ours.Count != theirs.Count) throw Unfit(key, $"its {ours.Count} items would come back as {theirs.Count}; {mend}");
+                for (int at = 0; at < ours.Count; at++) Compare(ours[at], theirs[at], $"{key}[{at}]", depth + 1);
+                return;
+            }
+            if (type != read.GetType()) throw Unfit(key, $"a {type.Name} would come back as a {read.GetType().Name}");
+            foreach (var field in Fields(type).Where(field => !IsLeftOut(field)))
+                Compare(field.GetValue(made), field.GetValue(read), Under(key, Snake(Regex.Replace(field.Name, "^<|>.*", ""))), depth + 1);
+        }
+
         public static T As<T>(object? value) => (T)As(value, typeof(T), "")!;
 
         // Reads parsed JSON into a class of the game's. `key` is where it stands, for a message.
@@ -681,41 +740,71 @@ namespace Winnable
         {
             Type? inner = Nullable.GetUnderlyingType(type);
             if (type == typeof(object) || value == null && (inner != null || !type.IsValueType)) return value;
-            type = inner ?? type;
+            string why = "";
+            try
+            {
+                if (Read(value, inner ?? type, key) is { } read) return read;
+            }
+            catch (Exception error) when (error is not Misuse)
+            {
+                why = $" ({(error.InnerException ?? error).Message})";
+            }
+            string found = Text(value);
+            throw new Misuse($"`{key}`: cannot read {found.Substring(0, Math.Min(found.Length, 60))} as {(inner ?? type).Name.Split('`')[0]}{why}");
+        }
+
+        static object? Read(object? value, Type type, string key)
+        {
             Type[] of = type.IsArray ? new[] { type.GetElementType()! } : type.GetGenericArguments();
+            // An interface is given the usual class that has it.
+            Type Concrete(params Type[] usual) => type.IsInterface ? usual.Select(open => open.MakeGenericType(of)).First(type.IsAssignableFrom) : type;
             switch (value)
             {
                 case string or bool when value.GetType() == type: return value;
                 case string { Length: 1 } letter when type == typeof(char): return letter[0];
-                case string word when type.IsEnum && Enum.GetNames(type).FirstOrDefault(name => Snake(name) == word) is { } name:
-                    return Enum.Parse(type, name);
+                case string words when type.IsEnum:
+                    // Flags are names between commas.
+                    var names = words.Split(',').Select(word => Enum.GetNames(type).FirstOrDefault(name => Snake(name) == word.Trim()) ?? word);
+                    return Enum.Parse(type, string.Join(",", names));
                 case long or ulong or double when type == typeof(double) || type == typeof(float) || type == typeof(decimal):
                 case long or ulong or double when type.IsPrimitive && type != typeof(bool) && type != typeof(char) && Convert.ToDouble(value) % 1 == 0:
-                    try { return Convert.ChangeType(value, type, Invariant); }
-                    catch (OverflowException) { break; }
+                    return Convert.ChangeType(value, type, Invariant);
                 case List<object?> items when IsTuple(type) && items.Count == of.Length:
                     return Activator.CreateInstance(type, items.Select((item, at) => As(item, of[at], key)).ToArray());
                 case List<object?> items when of.Length == 1 && typeof(IEnumerable).IsAssignableFrom(type):
                     var array = Array.CreateInstance(of[0], items.Count);
                     for (int at = 0; at < items.Count; at++) array.SetValue(As(items[at], of[0], key), at);
-                    return type.IsInstanceOfType(array) ? array : Activator.CreateInstance(type, new object[] { array });
-                case Dictionary<string, object?> keys when typeof(IDictionary).IsAssignableFrom(type) && of.Length == 2:
-                    var map = (IDictionary)Activator.CreateInstance(type)!;
-                    foreach (var pair in keys) map[Convert.ChangeType(pair.Key, of[0], Invariant)] = As(pair.Value, of[1], key);
+                    // A stack lists its top first, and is built from the bottom.
+                    if (type.Name.EndsWith("Stack`1", StringComparison.Ordinal)) Array.Reverse(array);
+                    return type.IsArray ? array : Activator.CreateInstance(Concrete(typeof(List<>), typeof(HashSet<>)), new object[] { array });
+                case Dictionary<string, object?> keys when of.Length == 2 && typeof(IEnumerable).IsAssignableFrom(type):
+                    var map = (IDictionary)Activator.CreateInstance(Concrete(typeof(Dictionary<,>)))!;
+                    foreach (var pair in keys) map[As(IsText(of[0]) ? pair.Key : Parse(pair.Key), of[0], key)!] = As(pair.Value, of[1], key);
                     return map;
                 case Dictionary<string, object?> keys when !type.IsPrimitive && !type.IsEnum && !typeof(IEnumerable).IsAssignableFrom(type):
-                    var (made, members) = (Activator.CreateInstance(type), Members(type));
-                    foreach (var pair in keys)
-                    {
-                        if (Array.Find(members, member => member.Name == pair.Key) is { } member) member.Set(made, As(pair.Value, member.Type, pair.Key));
-                        // winnable counts the moves, so a level's class need not hold its budget.
-                        else if (pair.Key != "budget" || key != "")
-                            throw new Misuse($"unknown key `{pair.Key}`; the keys are {string.Join(", ", members.Select(known => known.Name))}");
-                    }
-                    return made;
+                    return Build(keys, type, key);
+                default: return null;
             }
-            string found = Write(new StringBuilder(), value).ToString();
-            throw new Misuse($"`{key}`: cannot read {found.Substring(0, Math.Min(found.Length, 60))} as {type.Name}");
+        }
+
+        static object Build(Dictionary<string, object?> keys, Type type, string key)
+        {
+            var members = Members(type);
+            Member? Named(string? name) => Array.Find(members, member => member.Name == Snake(name ?? ""));
+            object? Argument(ParameterInfo wanted) => keys.TryGetValue(Snake(wanted.Name!), out var given) ? As(given, wanted.ParameterType, Snake(wanted.Name!)) : null;
+            // A record has no empty constructor, but one whose parameters are named after its members.
+            var constructor = type.GetConstructors().Where(c => c.GetParameters().All(wanted => Named(wanted.Name) != null))
+                .OrderBy(c => c.GetParameters().Length).FirstOrDefault();
+            object made = type.IsValueType ? Activator.CreateInstance(type)! : constructor?.Invoke(constructor.GetParameters().Select(Argument).ToArray())
+                ?? throw new Misuse($"`{key}`: cannot make a {type.Name}; it needs a constructor with no parameters, or with ones named after its members");
+            foreach (var pair in keys)
+            {
+                if (Array.Find(members, member => member.Name == pair.Key) is { } member) member.Set(made, As(pair.Value, member.Type, pair.Key));
+                // winnable counts the moves, so a level's class need not hold its budget.
+                else if (pair.Key != "budget" || key != "")
+                    throw new Misuse($"unknown key `{pair.Key}`; the keys are {string.Join(", ", members.Select(known => known.Name))}");
+            }
+            return made;
         }
 
         public static object? Parse(string json)
@@ -751,9 +840,9 @@ namespace Winnable
                     return Regex.Unescape(json.Substring(start + 1, at++ - start - 1));
                 }
                 while (at < json.Length && json[at] > ' ' && json[at] is not (',' or ']' or '}')) at++;
+                if (long.TryParse(json.AsSpan(start, at - start), NumberStyles.AllowLeadingSign, Invariant, out long whole)) return whole;
                 string word = json.Substring(start, at - start);
                 if (word is "null" or "true" or "false") return word == "null" ? null : (object)(word == "true");
-                if (long.TryParse(word, NumberStyles.AllowLeadingSign, Invariant, out long whole)) return whole;
                 return ulong.TryParse(word, NumberStyles.None, Invariant, out ulong big) ? big : (object)double.Parse(word, Invariant);
             }
             return Value();

@@ -164,6 +164,7 @@ _OF_LEVELS = ("generate", "check", "check_level", "read", "identity", "supply", 
 _OF_STATES = ("lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture")
 _OF_STORIES = ("story", "reached", "checkpoint", "signal")
 _OF_MOVES = ("appeal", "position", "cascade", "cause", "clicks")
+_OPTIONAL = _OF_LEVELS + _OF_STATES + _OF_STORIES + _OF_MOVES
 _ATOMS = (str, bytes, int, float, type(None), enum.Enum, type, types.FunctionType, types.ModuleType)
 
 
@@ -215,6 +216,36 @@ def _weigh(values: list[Any], seen: dict[int, Any]) -> int:
     return total
 
 
+def _unfit(value: Any, path: str, depth: int = 0) -> str | None:
+    """The first part of `value` that JSON would change, and what to do about it."""
+    kind, place = type(value), f"`{path}`" if path else "it"
+    if kind.__module__ == "numpy" and getattr(value, "shape", None) == ():
+        value = value.item()
+        kind = type(value)
+    if kind is int and not -(2**63) <= value < 2**64:
+        return f"{place} needs more than 64 bits; use a string"
+    if kind is float and not math.isfinite(value):
+        return f"{place} is {value}; use None or a finite number"
+    if kind in (type(None), bool, int, float, str):
+        return None
+    if kind not in (list, dict):
+        return f"{place} is of type {kind.__name__}; use a list, dict, string or number, and convert it in `start`"
+    if depth > 100:
+        return f"`{path[:40]}…` holds itself, or is nested over 100 deep"
+    for key, item in value.items() if kind is dict else enumerate(value):
+        if kind is dict and type(key) is not str:
+            return f"{place} has the key {key!r:.60}; use strings as keys"
+        if flaw := _unfit(item, f"{path}[{key}]" if kind is list else f"{path}.{key}".removeprefix("."), depth + 1):
+            return flaw
+    return None
+
+
+def _check_fits(what: str, value: Any) -> None:
+    """What is proved and shipped is the JSON, so that must be just what the game made."""
+    if flaw := _unfit(value, ""):
+        raise _Misuse(f"JSON cannot hold {what}: {flaw}")
+
+
 class _Tables:
     """Numbered states: keyed ones, of which the first with a key stands for all, and real ones."""
 
@@ -230,7 +261,7 @@ class _Tables:
 class _Server:
     def __init__(self, game: Any) -> None:
         self.game = game
-        self.has = {name for name in _OF_LEVELS + _OF_STATES + _OF_STORIES + _OF_MOVES if getattr(game, name, None)}
+        self.has = {name for name in _OPTIONAL if getattr(game, name, None)}
         self.key: Callable[[Any], str] = self.plain_key
         self.plain = False
         #: The signals that follow the moves of each state that is expanded.
@@ -263,17 +294,28 @@ class _Server:
         for name in _REQUIRED:
             if not callable(getattr(self.game, name, None)):
                 raise _Misuse(f"the game has no `{name}` method")
+        missing = {name.replace("_", ""): name for name in _OPTIONAL if name not in self.has}
+        for found in dir(self.game):
+            meant = missing.get(found.lower())
+            if meant and meant != found and callable(getattr(self.game, found)):
+                raise _Misuse(f"`{found}` is called `{meant}` in Python")
+        about = getattr(self.game, "about", {})
+        if isinstance(about, Mapping):
+            _check_fits("`about.params`", about.get("params"))
         # The terminal's Ctrl-C is for winnable, which then ends this process without a traceback.
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, signal.SIG_IGN)
         threading.Thread(target=_watch, daemon=True).start()
-        return {"protocol": PROTOCOL, "methods": sorted(self.has), "about": getattr(self.game, "about", {})}
+        return {"protocol": PROTOCOL, "methods": sorted(self.has), "about": about}
 
     def call(self, request: Json) -> Json:
         args = request["args"]
         if request["method"] == "generate":
             args[1] = Rng(args[1])
-        return {"value": getattr(self.game, request["method"])(*args)}
+        value = getattr(self.game, request["method"])(*args)
+        if request["method"] in ("generate", "read", "with_helper"):
+            _check_fits(f"what `{request['method']}` returned", value)
+        return {"value": value}
 
     def plain_key(self, state: Any) -> str:
         return f"{self.game.key(state)}\n{_form(state, {})}"

@@ -225,6 +225,7 @@ const REQUIRED = ["start", "moves", "play", "won", "key"];
 const OF_LEVELS = ["generate", "check", "check_level", "read", "identity", "supply", "measure", "with_helper"];
 const OF_STATES = ["lower_bound", "progress", "broken", "guess", "rating", "hint_key", "draw", "picture"];
 const OF_STORIES = ["story", "reached", "checkpoint", "signal"];
+const MAKE_LEVELS = ["generate", "read", "with_helper"];
 const OF_MOVES = ["appeal", "position", "cascade", "cause", "clicks"];
 
 /** A `Map` holds 2^24 entries, and a batch must still fit when the search is told to stop. */
@@ -280,6 +281,44 @@ const camel = (name: string): string => name.replace(/_(.)/g, (_, letter: string
 function wrong(method: string, expected: string, found: unknown): Misuse {
   const shown = found instanceof Promise ? "a promise" : form(found).slice(0, 200);
   return new Misuse(`\`${method}\` must return ${expected}, not ${shown}`);
+}
+
+/** The first part of `value` that JSON would change, and what to do about it. */
+function unfit(value: unknown, path: string, depth = 0): string | undefined {
+  const flaw = (what: string, advice: string): string => `${path ? `\`${path}\`` : "it"} is ${what}; ${advice}`;
+  if (value === null || typeof value === "string" || typeof value === "boolean") return undefined;
+  if (value === undefined) return flaw("undefined", "use null, or leave it out");
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) return flaw(String(value), "use null or a finite number");
+    // JavaScript prints these with other digits than they have, and other languages take it at its word.
+    return Math.abs(value) > 2 ** 53 && Math.abs(value) <= 2 ** 64 ? flaw("past 2^53", "use a string") : undefined;
+  }
+  if (typeof value !== "object") return flaw(`a ${typeof value}`, "use a number or a string");
+  if (depth > 100) return `\`${path.slice(0, 40)}…\` holds itself, or is nested over 100 deep`;
+  const kind = Object.getPrototypeOf(value) as { constructor?: { name: string } } | null;
+  const isList = kind === Array.prototype;
+  if (!isList && kind !== null && kind !== Object.prototype) {
+    return flaw(`an instance of ${kind.constructor?.name ?? "a class"}`, "use an array or a plain object, and convert it in `start`");
+  }
+  // A list's holes are not among its keys.
+  const keys = new Set([...(isList ? Array.from((value as unknown[]).keys(), String) : []), ...Reflect.ownKeys(value)]);
+  let place = 0;
+  for (const key of keys) {
+    if (isList && key === "length") continue;
+    const isItem = isList && place++ < (value as unknown[]).length;
+    const isKept = isItem || (!isList && typeof key === "string" && Object.prototype.propertyIsEnumerable.call(value, key));
+    if (!isKept) return flaw(`carrying a property \`${String(key)}\` that would be dropped`, "make it an ordinary key of an object");
+    const inner = isItem ? `${path}[${String(key)}]` : `${path}${path ? "." : ""}${String(key)}`;
+    const found = unfit((value as Record<string | symbol, unknown>)[key], inner, depth + 1);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** What is proved and shipped is the JSON, so that must be just what the game made. */
+function checkFits(what: string, value: unknown): void {
+  const flaw = value === undefined ? undefined : unfit(value, "");
+  if (flaw) throw new Misuse(`JSON cannot hold ${what}: ${flaw}`);
 }
 
 /** What an object holds. */
@@ -375,7 +414,9 @@ class Server {
       case "call": {
         const args = request.args ?? [];
         if (request.method === "generate") args[1] = new Rng(args[1] as number);
-        return { value: this.invoke(request.method, args) };
+        const value = this.invoke(request.method, args);
+        if (MAKE_LEVELS.includes(request.method)) checkFits(`what \`${camel(request.method)}\` returned`, value);
+        return { value };
       }
       case "describe":
         return { values: request.states.map((number) => this.describe(request, tables, number)) };
@@ -421,6 +462,7 @@ class Server {
     const optional = [...OF_LEVELS, ...OF_STATES, ...OF_STORIES, ...OF_MOVES];
     const misnamed = optional.find((name) => this.method(name) && !this.method(camel(name)));
     if (misnamed) throw new Misuse(`\`${misnamed}\` is called \`${camel(misnamed)}\` in JavaScript`);
+    checkFits("`about.params`", this.game.about?.params);
     const methods = optional.filter((name) => this.method(camel(name)));
     return { protocol: PROTOCOL, methods, about: this.game.about ?? {}, room: this.room };
   }

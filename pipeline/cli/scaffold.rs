@@ -105,7 +105,15 @@ impl Language {
             files.push(("Cargo.toml", manifest()));
             "game = \"ice\"".to_owned()
         } else {
-            format!("engine = {}    # run from this folder, without a shell", list(engine))
+            let is_source = |name: &&str| !name.contains("test") && !name.ends_with(".json");
+            let sources: Vec<_> = files.iter().map(|(name, _)| *name).filter(is_source).collect();
+            format!(
+                "engine = {}    # run from this folder, without a shell\n\
+                 # Candidates are cached until one of these changes. Add every file or folder that your rules use.\n\
+                 engine_sources = {}",
+                list(engine),
+                list(&sources)
+            )
         };
         let templates = list(Some(template).filter(|name| !name.is_empty()).as_slice());
         files.push((

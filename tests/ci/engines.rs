@@ -4,6 +4,7 @@ mod broken;
 mod examples;
 mod starters;
 mod stories;
+mod values;
 
 use std::fs;
 use std::path::Path;

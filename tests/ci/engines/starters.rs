@@ -31,14 +31,55 @@ fn change_the_rules(file: &Path) {
     fs::write(file, changed).unwrap();
 }
 
+/// As docs/your-game.md does it: an emitted level goes back into the game, and its solution wins.
+fn load_a_level(dir: &TempDir, language: &str) {
+    let (file, program, command): (_, _, &[&str]) = match language {
+        "typescript" => (
+            "load.ts",
+            r#"import { game } from "./game.ts";
+               import { level } from "./generated/levels/levelCatalog.ts";
+               const { puzzle, solution } = level(13);
+               console.log("won:", game.won(solution.reduce((state, move) => game.play(state, move), game.start(puzzle))));"#,
+            &["node", "run.mjs", "load.ts"],
+        ),
+        "python" => (
+            "load.py",
+            "import functools, game, generated.levels.level_catalog as levels\n\
+             ice, level = game.Game(), levels.level(13)\n\
+             print('won:', str(ice.won(functools.reduce(ice.play, level.solution, ice.start(level.puzzle)))).lower())",
+            &["python3", "load.py"],
+        ),
+        "csharp" => {
+            fs::copy(dir.path().join("generated/levels/LevelCatalog.cs"), dir.path().join("Levels.cs"))
+                .unwrap();
+            let program = r#"static class Load { [System.Runtime.CompilerServices.ModuleInitializer] internal static void Run() {
+                var (ice, level) = (new Ice(), LevelCatalog.Get(13));
+                var start = ice.Start(Winnable.Adapter.ReadLevel<Level>(level.PuzzleJson()));
+                System.Console.Error.WriteLine(ice.Won(System.Linq.Enumerable.Aggregate(level.Solution, start, ice.Play)) ? "won: true" : "");
+            } }"#;
+            ("Load.cs", program, &["dotnet", "run", "--", "generated/levels/catalogue.json"])
+        }
+        _ => return,
+    };
+    fs::write(dir.path().join(file), program).unwrap();
+    run(dir, command, "").exits(0).says("won: true");
+    fs::remove_file(dir.path().join(file)).unwrap();
+}
+
 fn check(language: &str, rules: &str, own_test: &[&str]) {
     let dir = init(language);
+    let curve = fs::read_to_string(dir.path().join("curve.toml")).unwrap();
+    assert!(curve.contains(&format!("engine_sources = [\"{rules}\"")), "{curve}");
+    // The starter's own test must follow the levels into the game.
+    fs::write(dir.path().join("curve.toml"), curve.replace("\"generated\"", "\"generated/levels\"")).unwrap();
+    assert_ne!(run(&dir, own_test, "").says("`winnable generate").exit, 0);
     run(&dir, &["winnable", "generate", "curve.toml"], "").exits(0);
-    let made = levels(&dir.path().join("generated"));
+    let made = levels(&dir.path().join("generated/levels"));
     assert_eq!(made.len(), 20);
     assert_eq!(made, *NATIVE, "levels, solutions and metrics must not depend on the language");
     run(&dir, &["winnable", "conform", "curve.toml"], "").exits(0);
     run(&dir, own_test, "").exits(0);
+    load_a_level(&dir, language);
 
     change_the_rules(&dir.path().join(rules));
     assert_ne!(run(&dir, own_test, "").says("level 20: ").exit, 0);
@@ -62,7 +103,7 @@ fn python() {
 
 #[test]
 fn csharp() {
-    check("csharp", "Game.cs", &["dotnet", "run", "--", "generated/catalogue.json"]);
+    check("csharp", "Game.cs", &["dotnet", "run", "--", "generated/levels/catalogue.json"]);
 }
 
 #[test]

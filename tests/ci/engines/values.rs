@@ -1,0 +1,75 @@
+//! A generated level crosses as JSON. It must arrive as it was made, or be refused at its key.
+
+use super::{ROOT, Ran, built, quoted, run};
+
+fn conform(engine: &[&str]) -> Ran {
+    let engine: Vec<_> = engine.iter().map(|word| word.to_string()).collect();
+    run(ROOT, &["winnable", "conform", "--engine", &quoted(&engine)], "")
+}
+
+#[test]
+fn javascript_refuses_what_json_would_change() {
+    let with = |value| conform(&["node", "tests/engines/values/values.mjs", value]);
+    with("[null, 0.5, 1e300, 2 ** 53, 'é', { length: 1 }, Object.create(null)]").exits(0);
+    for (value, words) in [
+        ("new Set([1])", "`odd.inner[0]` is an instance of Set"),
+        ("new Map()", "`odd.inner[0]` is an instance of Map"),
+        ("new (class Door {})()", "`odd.inner[0]` is an instance of Door"),
+        ("new Uint8Array(2)", "`odd.inner[0]` is an instance of Uint8Array"),
+        ("Infinity", "`odd.inner[0]` is Infinity"),
+        ("NaN", "`odd.inner[0]` is NaN"),
+        ("2 ** 60", "`odd.inner[0]` is past 2^53"),
+        ("1n", "`odd.inner[0]` is a bigint"),
+        ("({ door: undefined })", "`odd.inner[0].door` is undefined"),
+        ("({ toJSON() {} })", "`odd.inner[0].toJSON` is a function"),
+        ("Array(1)", "`odd.inner[0][0]` is undefined"),
+        ("Object.assign([1], { width: 1 })", "a property `width` that would be dropped"),
+        ("globalThis.loop = []; loop[0] = loop", "holds itself"),
+    ] {
+        with(value).exits(1).says(words);
+    }
+}
+
+#[test]
+fn python_refuses_what_json_would_change() {
+    let with = |value| conform(&["python3", "tests/engines/values/values.py", value]);
+    with("[None, 0.5, 2**64 - 1, -2**63, 'é', {'1': True}]").exits(0);
+    for (value, words) in [
+        ("2**70", "`odd.inner[0]` needs more than 64 bits"),
+        ("{1: 2}", "`odd.inner[0]` has the key 1"),
+        ("(1, 2)", "`odd.inner[0]` is of type tuple"),
+        ("{1}", "`odd.inner[0]` is of type set"),
+        ("__import__('collections').Counter()", "`odd.inner[0]` is of type Counter"),
+        ("__import__('signal').SIGINT", "`odd.inner[0]` is of type Signals"),
+        ("{'far': float('inf')}", "`odd.inner[0].far` is inf"),
+        ("(loop := [], loop.append(loop))[0]", "holds itself"),
+    ] {
+        with(value).exits(1).says(words);
+    }
+}
+
+#[test]
+fn python_refuses_a_method_under_another_languages_name() {
+    for (name, meant) in [("lowerBound", "lower_bound"), ("HintKey", "hint_key"), ("Progress", "progress")] {
+        let ran = conform(&["python3", "tests/engines/values/values.py", "0", name]);
+        assert_ne!(ran.says(&format!("`{name}` is called `{meant}` in Python")).exit, 0);
+    }
+}
+
+#[test]
+fn csharp_carries_what_it_can_and_refuses_the_rest() {
+    let engine = built("tests/engines/values", "Values");
+    let with = |kind| conform(&[&engine[0], &engine[1], kind]);
+    with("carried").exits(0);
+    for (kind, words) in [
+        ("private", "`odd.hidden`: 3 would come back as 0"),
+        ("subclass", "`odd`: a Door would come back as a Pos"),
+        ("comparer", "`odd`: its comparer would be lost"),
+        ("infinite", "`odd`: it is Infinity"),
+        ("grid", "`odd`: it is an array such as int[,]"),
+        ("boxed", "`odd`: a Pos would come back as"),
+        ("loop", "`odd`: it holds itself"),
+    ] {
+        with(kind).exits(1).says(words);
+    }
+}
