@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Entry, FORMAT, line, lines, read_stored};
 use crate::curve::Curve;
 use crate::input::Problem;
-use crate::input::levels::files_in;
+use crate::input::folder::files_in;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -3,6 +3,8 @@
 pub(crate) mod lock;
 pub(crate) mod write;
 
+pub(crate) use crate::input::FORMAT;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -13,9 +15,6 @@ use serde_json::Value;
 use crate::game::Metrics;
 use crate::input::{self, Document, Problem, json};
 use crate::search::hints::Hints;
-
-/// The newest format of catalogues and lock files.
-pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) const FILE: &str = "catalogue.json";
 
@@ -100,13 +99,22 @@ impl Catalogue {
         read_stored(&path, "catalogue").map_err(|problem| problem.of_kind(input::Kind::Failure))
     }
 
-    /// The digests of the catalogue in a folder, if there is one, without holding its levels.
-    pub(crate) fn read_digests(dir: &Path) -> Option<Digests> {
+    /// The files that were emitted with the catalogue in a folder, if one can be read there. One of
+    /// a newer format is an error, since it must not be replaced.
+    pub(crate) fn emitted_files(dir: &Path) -> Result<BTreeMap<String, String>, Problem> {
         #[derive(Deserialize)]
         struct Head {
-            digests: Digests,
+            format: u64,
+            #[serde(default)]
+            digests: Value,
         }
-        read_stored::<Head>(&dir.join(FILE), "catalogue").ok().map(|head| head.digests)
+        let head =
+            |document: Document| Some((serde_json::from_str::<Head>(&document.text).ok()?, document.name));
+        let Some((head, name)) = Document::read(&dir.join(FILE), MOST_MB).ok().and_then(head) else {
+            return Ok(BTreeMap::new());
+        };
+        input::check_format(&name, "catalogue", head.format)?;
+        Ok(BTreeMap::deserialize(&head.digests["files"]).unwrap_or_default())
     }
 
     /// The level of this number, or a message that says which numbers there are.
@@ -160,13 +168,10 @@ fn read_stored<T: DeserializeOwned>(path: &Path, what: &str) -> Result<T, Proble
     }
     let document = Document::read(path, MOST_MB)?;
     let place = |error| json::problem(&document, 0, &error);
-    match serde_json::from_str::<Head>(&document.text).map_err(place)?.format {
-        format if (1..=u64::from(FORMAT)).contains(&format) => {
-            serde_json::from_str(&document.text).map_err(place)
-        }
-        format => Err(Problem::input(format!(
-            "{} is a {what} of format {format}, and this winnable reads up to format {FORMAT}; upgrade it",
-            document.name
-        ))),
-    }
+    input::check_format(
+        &document.name,
+        what,
+        serde_json::from_str::<Head>(&document.text).map_err(place)?.format,
+    )?;
+    serde_json::from_str(&document.text).map_err(place)
 }

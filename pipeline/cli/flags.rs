@@ -68,18 +68,13 @@ impl LevelFlags {
         context: &Context,
         paths: &[PathBuf],
     ) -> Result<(Arc<dyn AnyGame>, Vec<Record>), Problem> {
-        let (game, mut records) = (self.game.open(context)?, Vec::new());
-        for path in paths {
-            let files = match levels::files_in(path) {
-                Ok(names) if names.is_empty() => {
-                    return Err(Problem::input(format!("{}: there is no level file in it", path.display())));
-                }
-                Ok(names) => names.iter().map(|name| path.join(name)).collect(),
-                Err(_) => vec![path.clone()],
-            };
-            for file in files {
-                records.extend(levels::read(game.as_ref(), &file, self.top_first)?);
-            }
+        let game = self.game.open(context)?;
+        let records = levels::read_all(game.as_ref(), paths, self.top_first)?;
+        if let Some(record) = records.iter().find(|record| record.has_stray_budget) {
+            note!(
+                "warning: {}: a `budget` beside `level` is ignored; move it into the level",
+                record.place()
+            );
         }
         Ok((game, records))
     }

@@ -80,7 +80,7 @@ const ARGUMENTS: [(&str, &[&str], &str); 16] = [
         "The path of a curve. To solve and analyze it gives the game, which may be an engine.",
     ),
     ("level", &["object", "array", "string"], "A level, a list of levels, or the text of a level file."),
-    ("file", &["string"], "The path of a level file, in place of `level`."),
+    ("file", &["string"], "The path of a level file or a folder of them, in place of `level`."),
     ("prove", &["boolean"], "Explore every reachable state, to find softlocks and broken invariants."),
     ("after", &["array"], "Moves to play first."),
     ("budget", &["integer"], "The most moves from the start."),
@@ -271,7 +271,7 @@ impl Call {
                 let text = level.as_str().map_or_else(|| level.to_string(), str::to_owned);
                 levels::parse(game, "level", &Source::new(text.into_bytes()), false)
             }
-            (None, Some(file)) => levels::read(game, file, false),
+            (None, Some(file)) => levels::read_all(game, std::slice::from_ref(file), false),
             _ => Err(Problem::input("give either `level` or `file`")),
         }
     }
@@ -283,7 +283,14 @@ impl Call {
             .transpose()
             .map_err(Problem::input)?;
         let max_memory = self.max_memory.as_deref().map(flags::size).transpose().map_err(Problem::input)?;
-        Ok(LimitFlags { max_states: self.max_states, machine: MachineFlags { max_time, max_memory } }
-            .limits())
+        Ok(LimitFlags {
+            max_states: self
+                .max_states
+                .map(|states| flags::amount(&states.to_string()))
+                .transpose()
+                .map_err(Problem::input)?,
+            machine: MachineFlags { max_time, max_memory },
+        }
+        .limits())
     }
 }

@@ -56,7 +56,7 @@ fn why_not_current(job: &Job, dir: &Path) -> Option<String> {
     let path = dir.join(catalogue::FILE);
     match verify::check(job, dir, Depth::Replay) {
         Ok(checked) => checked.faults.into_iter().next(),
-        Err(_) if path.exists() => Some(format!("{} cannot be read", tidy(&path))),
+        Err(problem) if path.exists() => Some(problem.to_string().trim_start_matches("error: ").to_owned()),
         Err(_) => Some(format!("there is no {}", tidy(&path))),
     }
 }

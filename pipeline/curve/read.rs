@@ -198,13 +198,20 @@ fn output(node: Option<&Node>, dir: &Path) -> Result<Output, Mistake> {
     };
     let template = |node: &Node| Ok((node.text()?.to_owned(), node.span.clone()));
     Ok(Output {
-        dir: node.read("dir", Node::text)?.map_or(usual.dir, |own| dir.join(own.replace('\\', "/"))),
+        dir: node.read("dir", folder)?.map_or(usual.dir, |own| dir.join(own.replace('\\', "/"))),
         templates: node
             .read("templates", |all| all.list().iter().map(template).collect())?
             .unwrap_or_default(),
         name: node.read("name", |node| name(node, false))?.unwrap_or(usual.name),
         namespace: node.read("namespace", |node| name(node, true))?,
     })
+}
+
+/// In double quotes, TOML makes the `\n` of `Assets\new` a line break.
+fn folder(node: &Node) -> Result<&str, Mistake> {
+    Some(node.text()?)
+        .filter(|text| !text.contains(char::is_control))
+        .ok_or_else(|| node.expected("a path, with `/` between folders"))
 }
 
 fn hints(node: &Node, game: &dyn AnyGame) -> Result<Option<u32>, Mistake> {
@@ -303,7 +310,7 @@ fn engine_digest(root: &Node, sources: &Node, dir: &Path) -> Result<String, Mist
                 return Err(source.mistake("this holds over 20000 files; list only the engine's own"));
             } else if path.is_dir() {
                 waiting.extend(
-                    input::levels::files_and_folders_in(&path)
+                    input::folder::files_and_folders_in(&path)
                         .map_err(cannot)?
                         .into_iter()
                         .map(|name| named.join(name)),

@@ -243,7 +243,7 @@ fn files_at(dir: &Path, named: &str) -> std::io::Result<Vec<String>> {
     if !dir.join(named).metadata()?.is_dir() {
         return Ok(vec![named.to_owned()]);
     }
-    let names = levels::files_in(&dir.join(named))?;
+    let names = input::folder::files_under(&dir.join(named))?;
     Ok(names.into_iter().map(|name| format!("{}/{name}", named.trim_end_matches('/'))).collect())
 }
 

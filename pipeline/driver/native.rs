@@ -185,6 +185,11 @@ fn mend(value: &mut Value, error: &serde_path_to_error::Error<serde_json::Error>
             *word = meant.into();
             Ok(())
         }
+        _ if is_key && holder.is_empty() && ["name", "id", "title", "level"].contains(&unknown) => {
+            Err(refuse(format!(
+                "unknown key `{unknown}`; to keep it beside a level, write {{\"name\": …, \"level\": {{…}}}}"
+            )))
+        }
         _ if is_key => Err(refuse(format!("unknown key `{unknown}`; {}", suggest(unknown, known)))),
         _ => Err(refuse(format!("`{path}` cannot be `{unknown}`; {}", suggest(unknown, known)))),
     }

@@ -34,6 +34,11 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Error {
+    /// Whether a name, a curve or a level was bad, as opposed to work that failed.
+    pub fn is_bad_input(&self) -> bool {
+        self.0.kind == crate::input::Kind::Input
+    }
+
     fn input(message: impl fmt::Display) -> Self {
         Self(Problem::input(message))
     }

@@ -34,11 +34,11 @@ impl Templates {
             files: files.iter().map(digest).collect(),
         };
         files.push((catalogue::FILE.to_owned(), catalogue.text()));
-        let earlier = Catalogue::read_digests(dir).unwrap_or_default();
+        let earlier = Catalogue::emitted_files(dir)?;
         write::write_all(dir, &files)?;
 
         // A file that is emitted no more would go stale unnoticed. One that was edited is its owner's.
-        for (name, digest) in earlier.files {
+        for (name, digest) in earlier {
             let path = dir.join(&name);
             let is_ours = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)))
                 && !files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name))

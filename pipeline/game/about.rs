@@ -68,6 +68,14 @@ impl fmt::Display for Rejection {
 
 /// A game's name, and which parts of the pipeline apply to it. By default it has budgets and
 /// bots, and every rejection applies except [`Rejection::Softlocks`].
+///
+/// ```
+/// use winnable::game::{About, Rejection};
+/// let about = About::new("frog", "land exactly on the far stone")
+///     .metric("longest_jump", "the longest jump of the solution")
+///     .tolerate(Rejection::Trivial)
+///     .without_budgets();
+/// ```
 #[derive(Clone, Debug)]
 pub struct About {
     pub(crate) name: String,

@@ -4,6 +4,18 @@ use std::hash::{Hash, Hasher};
 
 /// A state's identity, as 64-bit words. Searches compare whole keys, never hashes of them. The
 /// fewer the words, the more states fit in memory and in cache.
+///
+/// ```
+/// use winnable::game::Key;
+/// // Where the order of piles makes no difference, sorting them folds equal states together.
+/// let key = |mut piles: [u64; 3]| {
+///     let mut key = Key::default();
+///     piles.sort_unstable();
+///     key.extend(&piles);
+///     key
+/// };
+/// assert_eq!(key([3, 1, 2]), key([1, 2, 3]));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key {
     words: Vec<u64>,

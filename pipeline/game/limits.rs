@@ -60,9 +60,29 @@ impl Limits {
     pub fn with_states(self, states: u64) -> Self {
         Self { states, ..self }
     }
+
+    /// These limits with a cap on time. A result may then depend on the machine.
+    #[must_use]
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// These limits with another cap on memory, in bytes.
+    #[must_use]
+    pub fn with_memory(self, memory: u64) -> Self {
+        Self { memory, ..self }
+    }
 }
 
 /// Counts a search's work against its [`Limits`].
+///
+/// ```
+/// use winnable::game::{Limit, Limits, Meter};
+/// let mut meter = Meter::new(Limits::default().with_states(10).with_memory(1 << 20));
+/// assert_eq!(meter.spend(8), Ok(()));
+/// assert_eq!(meter.spend(3), Err(Limit::States));
+/// assert_eq!(meter.hold(2 << 20), Err(Limit::Memory));
+/// ```
 #[derive(Debug)]
 pub struct Meter {
     limits: Limits,

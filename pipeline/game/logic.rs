@@ -36,6 +36,62 @@ impl<M> Deduction<M> {
 /// Its [`Rules::solve`] says whether there is an answer and whether there is only one; the ladder
 /// says whether reasoning finds it. Its move texts hold no space and no colon, because a step is
 /// stored as `MOVE MOVE: reason`.
+///
+/// ```
+/// # use serde::{Deserialize, Serialize};
+/// # use winnable::game::*;
+/// /// A row holds each number from 0 up once, and one of them is missing.
+/// #[derive(Clone, Default, Serialize, Deserialize)]
+/// struct Row {
+///     given: Vec<usize>,
+/// }
+///
+/// impl Row {
+///     fn missing(&self) -> Option<usize> {
+///         (0..=self.given.len()).find(|number| !self.given.contains(number))
+///     }
+/// }
+///
+/// impl Rules for Row {
+///     type State = Option<usize>;
+///     type Move = usize;
+/// #   fn start(&self) -> Option<usize> { None }
+/// #   fn moves(&self, gap: &Option<usize>, moves: &mut Vec<usize>) { moves.extend((0..=self.given.len()).filter(|_| gap.is_none())) }
+/// #   fn play(&self, _: &Option<usize>, number: usize) -> Option<usize> { Some(number) }
+/// #   fn won(&self, gap: &Option<usize>) -> bool { *gap == self.missing() }
+/// #   fn text(&self, _: &Option<usize>, number: usize) -> String { number.to_string() }
+///     // The five required methods, and:
+///     fn solve(&self, gap: &Option<usize>, _: Option<u32>, _: &mut Meter) -> Option<Answer<usize>> {
+///         Some(match gap {
+///             None => Answer::shortest(vec![self.missing()?]).unique(true),
+///             _ if self.won(gap) => Answer::shortest(Vec::new()).unique(true),
+///             _ => Answer::impossible(),
+///         })
+///     }
+/// }
+///
+/// impl Logic for Row {
+///     const LADDER: &[Technique] = &[Technique::new("last number", "easy")];
+///
+///     fn deduce(&self, _: usize, gap: &Option<usize>) -> Option<Deduction<usize>> {
+///         let number = self.missing().filter(|_| gap.is_none())?;
+///         Some(Deduction::new(vec![number], format!("only {number} is missing")))
+///     }
+/// }
+/// # struct Rows;
+/// # impl Game for Rows {
+/// #     type Params = Row;
+/// #     type Level = Row;
+/// #     type Rules = Row;
+/// #     fn about(&self) -> About { About::new("rows", "fill the gap") }
+/// #     fn generate(&self, _: &Row, _: &mut Rng) -> Option<Row> { None }
+/// #     fn rules(&self, row: &Row) -> Result<Row, Invalid> { Ok(row.clone()) }
+/// # }
+///
+/// let levels = winnable::Games::new().with_logic(Rows).levels("rows", r#"{"given": [2, 0]}"#)?;
+/// assert_eq!(levels[0].solve(Limits::default()).solution().unwrap(), ["1: only 1 is missing"]);
+/// # Ok::<(), winnable::Error>(())
+/// ```
 pub trait Logic: Rules {
     /// The techniques, easiest first, with those of one grade side by side.
     const LADDER: &'static [Technique];

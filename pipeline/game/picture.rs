@@ -6,6 +6,14 @@
 use serde::{Deserialize, Serialize};
 
 /// A drawing of one state.
+///
+/// ```
+/// use winnable::game::picture::{Paint, Picture, Shape};
+/// let mut picture = Picture::new(2.0, 1.0);
+/// picture.add(Shape::rect(0.0, 0.0, 2.0, 1.0, 0.1).fill(Paint::Board));
+/// // A move whose `clicks` are ["frog"] is made by clicking this.
+/// picture.add(Shape::circle(0.5, 0.5, 0.4).fill(Paint::Piece(2)).label("F").tag("frog"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Picture {

@@ -7,6 +7,16 @@ use rand_chacha::rand_core::{Rng as _, SeedableRng};
 ///
 /// The words are ChaCha8's: the key is the seed as four little-endian bytes and then zeros, and
 /// the counter and nonce start at zero.
+///
+/// ```
+/// use winnable::game::Rng;
+/// let deal = |seed| {
+///     let mut cards = [1, 2, 3, 4, 5];
+///     Rng::new(seed).shuffle(&mut cards);
+///     cards
+/// };
+/// assert_eq!(deal(7), deal(7));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Rng(ChaCha8Rng);
 

@@ -9,6 +9,15 @@ use super::{Invalid, suggest};
 /// A story only names things. [`Rules::reached`](super::Rules::reached),
 /// [`Rules::checkpoint`](super::Rules::checkpoint) and [`Rules::signal`](super::Rules::signal) say
 /// what they mean.
+///
+/// ```
+/// use winnable::game::Story;
+/// let story = Story::new()
+///     .chapter("escape")
+///     .checkpoint("outside", Some("escape"))
+///     .objective("find the cat")
+///     .assumption("the lock-picking minigame is won");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Story {

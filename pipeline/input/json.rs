@@ -11,11 +11,39 @@ use super::{Document, Problem};
 
 /// The values of a file that holds one value, an array of them, or one after another.
 pub(crate) fn values(document: &Document) -> Result<Vec<(Range<usize>, Value)>, Problem> {
-    let text = document.text.as_str();
+    values_in(document, 0..document.text.len())
+}
+
+/// The items of the list under a key of the object at `span`, which has been parsed already.
+pub(super) fn items_under(
+    document: &Document,
+    span: Range<usize>,
+    key: &str,
+) -> Result<Vec<(Range<usize>, Value)>, Problem> {
+    let (text, mut at, mut is_next) = (&document.text[..span.end], span.start + 1, false);
+    // Keys and values alternate, and each is a JSON value.
+    for place in 0.. {
+        at = text.len()
+            - text[at..].trim_start_matches(|c: char| c.is_whitespace() || c == ':' || c == ',').len();
+        let mut stream = serde_json::Deserializer::from_str(&text[at..]).into_iter::<de::IgnoredAny>();
+        let Some(Ok(_)) = stream.next() else { break };
+        let found = at..at + stream.byte_offset();
+        if is_next {
+            return values_in(document, found);
+        }
+        is_next =
+            place % 2 == 0 && serde_json::from_str::<String>(&text[found.clone()]).is_ok_and(|it| it == key);
+        at = found.end;
+    }
+    Ok(Vec::new())
+}
+
+fn values_in(document: &Document, span: Range<usize>) -> Result<Vec<(Range<usize>, Value)>, Problem> {
+    let text = &document.text[..span.end];
     let after = |at: usize, skipped: &[char]| {
         text.len() - text[at..].trim_start_matches(|c: char| c.is_whitespace() || skipped.contains(&c)).len()
     };
-    let (mut values, mut at) = (Vec::new(), after(0, &[]));
+    let (mut values, mut at) = (Vec::new(), after(span.start, &[]));
     let in_array = text[at..].starts_with('[');
     at += usize::from(in_array);
     loop {

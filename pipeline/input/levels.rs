@@ -1,11 +1,11 @@
 //! Level files: JSON in any of its usual shapes, or the game's own format.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{Document, Problem, json, name_of};
+use super::{Document, Kind, Problem, json, name_of};
 use crate::driver::native::spelling;
 use crate::driver::{AnyGame, Refusal, guard};
 use crate::game::{Invalid, Source};
@@ -23,6 +23,8 @@ pub(crate) struct Record {
     pub(crate) par: Option<Value>,
     /// The budget among the metrics of the catalogue entry that it came in. It is no part of the level.
     pub(crate) shipped_budget: Option<u64>,
+    /// Whether its wrapper has a `budget`, which was probably meant for the level.
+    pub(crate) has_stray_budget: bool,
 }
 
 impl Record {
@@ -31,12 +33,47 @@ impl Record {
     }
 }
 
-/// Every level of a file. `top_first` says that its stacks are listed from the top down.
-pub(crate) fn read(game: &dyn AnyGame, path: &Path, top_first: bool) -> Result<Vec<Record>, Problem> {
-    parse(game, &name_of(path), &super::read(path, MOST_MB)?, top_first)
+/// The most bad levels that one error lists.
+const LISTED: usize = 20;
+
+/// Every level of these files, and of the files under these folders. `top_first` says that their
+/// stacks are listed from the top down.
+pub(crate) fn read_all(
+    game: &dyn AnyGame,
+    paths: &[PathBuf],
+    top_first: bool,
+) -> Result<Vec<Record>, Problem> {
+    let mut files = Vec::new();
+    for path in paths {
+        let refuse = |why: &dyn std::fmt::Display| Problem::input(format!("{}: {why}", path.display()));
+        match path.is_dir().then(|| super::folder::files_under(path)) {
+            Some(Ok(names)) if names.is_empty() => return Err(refuse(&"there is no level file in it")),
+            Some(names) => {
+                files.extend(names.map_err(|error| refuse(&error))?.iter().map(|name| path.join(name)))
+            }
+            None => files.push(path.clone()),
+        }
+    }
+    let read = |path: &PathBuf| parse(game, &name_of(path), &super::read(path, MOST_MB)?, top_first);
+    Ok(all_or_problems(files.iter().map(read))?.concat())
 }
 
-/// As [`read`], for a file that has been read already.
+/// All the values, or the first few problems together, so that one run shows a pack's typos.
+fn all_or_problems<T>(results: impl Iterator<Item = Result<T, Problem>>) -> Result<Vec<T>, Problem> {
+    let (mut values, mut problems) = (Vec::new(), Vec::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(problem) => problems.push(problem),
+        }
+        if problems.len() == LISTED || problems.last().is_some_and(|problem| problem.kind != Kind::Input) {
+            break;
+        }
+    }
+    problems.into_iter().reduce(Problem::and).map_or(Ok(values), Err)
+}
+
+/// Every level of one file.
 pub(crate) fn parse(
     game: &dyn AnyGame,
     name: &str,
@@ -48,21 +85,25 @@ pub(crate) fn parse(
     if written.is_empty() {
         return Err(Problem::input(format!("{name}: there is no level in it")));
     }
-    let check = |Written { line, span, mut level, mut par, shipped_budget }| {
+    let check = |Written { line, span, mut level, mut wrapper }| {
         let check = |level: &Value| guard(|| game.level(level, top_first));
-        par = par.or(take(&mut level.clone(), "par"));
+        let par = take(&mut wrapper, "par").or(take(&mut level.clone(), "par"));
+        let shipped_budget = wrapper["metrics"]["budget"].as_u64();
+        let has_stray_budget = take(&mut wrapper, "budget").is_some_and(|budget| budget != level["budget"]);
         // A claimed par is no part of a level, unless the game makes it one.
         let checked =
             check(&level).or_else(|refusal| take(&mut level, "par").map_or(Err(refusal), |_| check(&level)));
         match checked {
-            Ok(level) => Ok(Record { file: name.to_owned(), line, level, par, shipped_budget }),
+            Ok(level) => {
+                Ok(Record { file: name.to_owned(), line, level, par, shipped_budget, has_stray_budget })
+            }
             Err(Refusal::Invalid(invalid)) => Err(locate(&document, line, span, &invalid)),
             Err(Refusal::Fault(fault)) => {
                 Err(Problem::failure(format!("{name}:{line}: the game's code failed: {fault}")))
             }
         }
     };
-    written.into_iter().map(check).collect()
+    all_or_problems(written.into_iter().map(check))
 }
 
 struct Written {
@@ -70,8 +111,8 @@ struct Written {
     /// Its bytes, if it was written in JSON.
     span: Option<Range<usize>>,
     level: Value,
-    par: Option<Value>,
-    shipped_budget: Option<u64>,
+    /// The other keys of the object that it came in, if it came in one.
+    wrapper: Value,
 }
 
 fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<Vec<Written>, Problem> {
@@ -91,7 +132,7 @@ fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<V
     {
         Some(Ok(levels)) => Ok(levels
             .into_iter()
-            .map(|(line, level)| Written { line, span: None, level, par: None, shipped_budget: None })
+            .map(|(line, level)| Written { line, span: None, level, wrapper: Value::Null })
             .collect()),
         Some(Err(Invalid { line: None, cause, .. })) => {
             Err(Problem::input(format!("{}: {cause}", document.name)))
@@ -103,14 +144,14 @@ fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<V
 
 fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
     let mut values = json::values(document)?;
-    if let [(_, whole)] = &mut values[..]
-        && whole.get("format").is_some()
-        && let Some(Value::Array(entries)) = whole.get_mut("levels")
+    if let [(span, whole)] = &values[..]
+        && whole["levels"].as_array().is_some_and(|entries| entries.first().is_none_or(Value::is_object))
     {
-        // A whole catalogue. Each of its entries opens with its number.
-        let mut starts = document.text.match_indices("{\"number\"").map(|(at, _)| at);
-        values =
-            entries.drain(..).map(|entry| (starts.next().map_or(0..0, |at| at..at + 1), entry)).collect();
+        // A pack, or a whole catalogue.
+        if let Some(format) = whole["format"].as_u64().filter(|_| whole["game"].is_string()) {
+            super::check_format(&document.name, "catalogue", format)?;
+        }
+        values = json::items_under(document, span.clone(), "levels")?;
     }
     let (mut line, mut counted) = (1, 0);
     let unwrap = |(span, mut value): (Range<usize>, Value)| {
@@ -123,14 +164,8 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
             keys.iter().any(|(key, inner)| spelling(key) == "level" && inner.is_object())
         });
         Ok(match is_wrapper.then(|| take(&mut value, "level")).flatten() {
-            Some(level) => Written {
-                line,
-                span: Some(span),
-                level,
-                par: take(&mut value, "par"),
-                shipped_budget: value["metrics"]["budget"].as_u64(),
-            },
-            None => Written { line, span: Some(span), level: value, par: None, shipped_budget: None },
+            Some(level) => Written { line, span: Some(span), level, wrapper: value },
+            None => Written { line, span: Some(span), level: value, wrapper: Value::Null },
         })
     };
     values.into_iter().map(unwrap).collect()
@@ -153,29 +188,4 @@ fn locate(document: &Document, line: usize, span: Option<Range<usize>>, invalid:
         Some(at..at + key.len() + 2)
     });
     document.problem(key.or(span).unwrap_or_else(|| document.line(invalid.line.unwrap_or(line))), invalid)
-}
-
-/// The names in a folder, but for hidden ones, with `level-2` before `level-10`.
-pub(crate) fn files_and_folders_in(dir: &Path) -> std::io::Result<Vec<String>> {
-    let names = std::fs::read_dir(dir)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
-    let mut names = names.collect::<std::io::Result<Vec<_>>>()?;
-    names.retain(|name| !name.starts_with('.'));
-    names.sort_by_cached_key(|name| {
-        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-        let padded = |run: &[u8]| {
-            [&vec![b'0'; if run[0].is_ascii_digit() { 20_usize.saturating_sub(run.len()) } else { 0 }], run]
-                .concat()
-        };
-        (runs.flat_map(padded).collect::<Vec<u8>>(), name.clone())
-    });
-    Ok(names)
-}
-
-/// The level files in a folder, in that order. Unity and Godot put a file beside each asset.
-pub(crate) fn files_in(dir: &Path) -> std::io::Result<Vec<String>> {
-    let mut names = files_and_folders_in(dir)?;
-    names.retain(|name| {
-        dir.join(name).is_file() && ![".meta", ".import", ".md"].iter().any(|ending| name.ends_with(ending))
-    });
-    Ok(names)
 }

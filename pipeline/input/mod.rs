@@ -1,5 +1,6 @@
 //! Reading people's files, and telling them what is wrong with one.
 
+pub(crate) mod folder;
 #[cfg(test)]
 mod fuzz;
 pub(crate) mod json;
@@ -30,6 +31,19 @@ pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Source, Problem> {
         file.take(most + 1).read_to_end(&mut bytes).map_err(cannot)?;
     }
     if bytes.len() as u64 > most { Err(too_big()) } else { Ok(Source::new(bytes)) }
+}
+
+/// The newest format of catalogues and lock files.
+pub(crate) const FORMAT: u32 = 1;
+
+/// Refuses a stored file of a format that this version does not know.
+pub(crate) fn check_format(name: &str, what: &str, format: u64) -> Result<(), Problem> {
+    if (1..=u64::from(FORMAT)).contains(&format) {
+        return Ok(());
+    }
+    Err(Problem::input(format!(
+        "{name} is a {what} of format {format}, and this winnable reads up to format {FORMAT}; upgrade it"
+    )))
 }
 
 /// A path as messages show it.

@@ -128,7 +128,7 @@ fn files_in(dir: &Path) -> Result<Vec<PathBuf>, Problem> {
     if dir.is_file() {
         return Ok(vec![dir.to_owned()]);
     }
-    let mut names = input::levels::files_in(dir)
+    let mut names = input::folder::files_in(dir)
         .map_err(|error| Problem::input(format!("cannot read {}: {error}", dir.display())))?;
     names.retain(|name| name.starts_with("shard-") && name.ends_with(".jsonl"));
     if names.is_empty() {

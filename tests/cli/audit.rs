@@ -83,3 +83,23 @@ fn a_limit_on_measuring_leaves_the_win_standing_but_passes_nothing() {
         .prints("while it was measured; raise --max-time");
     desk.run(&format!("audit {flags} --allow trivial")).exits(2).prints("tangled");
 }
+
+#[test]
+fn a_folder_is_read_to_its_depth_and_every_typo_is_shown_at_once() {
+    let (desk, lines) = (Desk::new(), Vec::from_iter(PACK.lines()));
+    desk.write(
+        "pack/1.json",
+        format!("{{\"title\": \"levels\", \"levels\": [\n{},\n{}]}}", lines[0], lines[4]),
+    );
+    desk.write("pack/Thumbs.db", [0xd0, 0xcf]);
+    desk.write("pack/world/1.json", format!("{{\"budget\": 3, \"level\": {}}}", lines[3]));
+    let ran = desk
+        .run("audit --game sort pack")
+        .exits(1)
+        .prints("1.json:3: zero_slack")
+        .prints("1.json:1: impossible");
+    ran.complains("a `budget` beside `level` is ignored");
+    desk.write("pack/2.json", PACK.replace("capacity", "capcity"));
+    desk.write("pack/3.json", lines[0].replace("\"rule\"", "\"name\""));
+    desk.run("audit --game sort pack").exits(3).complains("2.json:6").complains("to keep it beside a level");
+}

@@ -122,6 +122,8 @@ fn a_newer_format_is_refused_by_name() {
     desk.run("lock curve.toml --through 1").exits(0);
     desk.edit("generated/catalogue.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
     desk.run("verify curve.toml").exits(1).complains("a catalogue of format 2");
+    desk.run("generate curve.toml").exits(3).complains("a catalogue of format 2");
+    desk.run("solve --game sort generated/catalogue.json").exits(3).complains("a catalogue of format 2");
     desk.edit("curve.lock.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
     desk.run("generate curve.toml").exits(3).complains("a lock file of format 2");
     desk.write("curve.toml", format!("format = 2\nnew = 0\n{CURVE}"));

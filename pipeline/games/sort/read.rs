@@ -33,7 +33,14 @@ fn bare_lists(text: &str) -> Option<Levels> {
 }
 
 fn plain_text(text: &str) -> Levels {
-    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !is_comment(line));
+    // In a paste from a spreadsheet, an empty tube is a row of empty cells.
+    let is_sheet = text.lines().any(|line| line.trim().contains('\t'));
+    let is_empty_row = |line: &str| is_sheet && line.contains('\t') && line.trim().is_empty();
+    let lines = text
+        .lines()
+        .map(|line| if is_empty_row(line) { "-" } else { line.trim() })
+        .zip(1..)
+        .filter(|(line, _)| !is_comment(line));
     let lines: Vec<_> = lines.collect();
     let (mut levels, mut capacity, mut rule) = (Vec::new(), None, Rule::default());
     for block in lines.split(|(line, _)| line.is_empty()) {
@@ -64,7 +71,17 @@ fn plain_text(text: &str) -> Levels {
             true => Written::List(words.iter().map(piece).collect()),
             false => Written::Letters(words.concat()),
         };
-        levels.push(Draft { line, tubes: rows.iter().map(tube).collect(), capacity, rule }.finish()?);
+        let (line, level) =
+            Draft { line, tubes: rows.iter().map(tube).collect(), capacity, rule }.finish()?;
+        // Blank lines part levels, so one that was meant as a tube would leave a level impossible.
+        if level
+            .tubes
+            .iter()
+            .all(|tube| tube.names().is_ok_and(|names| names.len() == level.capacity as usize))
+        {
+            return Err(Invalid::on_line(line, "every tube here is full; write an empty tube as `-`"));
+        }
+        levels.push((line, level));
     }
     Ok(levels)
 }

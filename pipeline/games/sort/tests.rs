@@ -257,3 +257,9 @@ fn generated_levels_are_valid_and_measured() {
     Sort.measure(&rack, &[(0, 2), (1, 0), (1, 2)].map(|(from, to)| Move { from, to }), &mut metrics);
     assert_eq!(json!(metrics), json!({"colors": 2, "first_tube": 2, "runs": 4, "tubes": 3}));
 }
+
+#[test]
+fn empty_tubes_in_text_are_read_or_asked_for() {
+    assert_eq!(read("red\tblue\nblue\tred\n\t\n"), read("red,blue\nblue,red\n,\n"));
+    assert!(read("AB\nBA\n\n").unwrap_err().cause.contains("write an empty tube as `-`"));
+}

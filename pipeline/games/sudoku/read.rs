@@ -59,9 +59,13 @@ fn cells(line: &str) -> Result<String, String> {
         let cells: String = field.chars().map(cell).collect::<Option<_>>()?;
         (cells.len() == 81 && !field.chars().all(is_rule)).then_some(cells)
     };
-    if let Some(cells) = fields.filter_map(whole).min_by_key(|cells| cells.matches(char::is_numeric).count())
-    {
-        return Ok(cells);
+    // The puzzle is the grid with the fewest digits, and a mistyped one must not leave that to its solution.
+    let is_mistyped = |field: &str| whole(field).is_none() && field.chars().filter_map(cell).count() > 60;
+    let best = fields.clone().filter_map(whole).min_by_key(|cells| cells.matches(char::is_numeric).count());
+    match (best, fields.clone().find(|field| is_mistyped(field))) {
+        (Some(cells), Some(mistyped)) if !cells.contains('.') => return self::cells(mistyped),
+        (Some(cells), _) => return Ok(cells),
+        _ => {}
     }
     let line = line.split('#').next().unwrap_or_default();
     // A spreadsheet leaves an empty cell empty.

@@ -7,8 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::driver::native::spelling;
 use crate::game::Source;
-use crate::input::levels::files_and_folders_in;
+use crate::input::folder::files_and_folders_in;
 
 const PAUSE: Duration = Duration::from_millis(150);
 
@@ -64,7 +65,9 @@ impl Files {
 
 fn named(value: &toml::Value, key: &str, dir: &Path, paths: &mut Vec<PathBuf>) {
     match value {
-        toml::Value::Table(table) => table.iter().for_each(|(key, value)| named(value, key, dir, paths)),
+        toml::Value::Table(table) => {
+            table.iter().for_each(|(key, value)| named(value, &spelling(key), dir, paths))
+        }
         toml::Value::Array(items) => items.iter().for_each(|item| named(item, key, dir, paths)),
         toml::Value::String(text) => {
             let path = dir.join(text.replace('\\', "/"));

@@ -56,6 +56,7 @@ fn a_bad_file_is_refused_at_its_line() {
     for (text, line, cause) in [
         (format!("{GRID}\n{}", &GRID[1..]), 2, "80 cells"),
         (format!("{GRID}\no{}", &GRID[1..]), 2, "'o' is not a cell"),
+        (format!("{},{}", &GRID[1..], GRID.replace('.', "1")), 1, "80 cells"),
         (format!("\n{eight_rows}"), 2, "8 rows"),
         (format!("{eight_rows}{GRID}"), 1, "8 rows"),
         (format!("{eight_rows}\n{}", rows(str::to_owned)), 11, "8 rows"),
