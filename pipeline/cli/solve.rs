@@ -179,23 +179,57 @@ impl Ask {
     }
 }
 
-fn compare(ours: &Verdict, plain: &Verdict) -> Agreement {
-    let length = |verdict: &Verdict| verdict.solution.as_ref().map(|line| line.len() as u32);
-    // Even a search that was cut short can have found a win that the other denies.
-    let refutes = |one: &Verdict, other: &Verdict| {
-        length(one).is_some_and(|moves| {
-            other.status == Status::Impossible || other.shortest.is_some_and(|least| moves < least)
-        })
-    };
-    if refutes(ours, plain) || refutes(plain, ours) {
-        Agreement::Diverged
-    } else if ours.status == Status::Truncated || plain.status == Status::Truncated {
-        Agreement::TooBig
-    } else if ours.status == plain.status {
-        Agreement::Same
-    } else {
-        Agreement::Diverged
+/// What a verdict says of one world.
+#[derive(serde::Deserialize)]
+struct Claim {
+    world: Option<String>,
+    status: String,
+    /// The length of the win that was found.
+    moves: Option<usize>,
+    shortest: Option<u32>,
+    /// Where there is one, it is this chapter that is impossible, and not a win.
+    unfinished_chapter: Option<String>,
+}
+
+impl Claim {
+    fn all(verdict: &Verdict) -> Vec<Self> {
+        let text = |key| verdict.extra.get(key).and_then(Value::as_str).map(str::to_owned);
+        match verdict.extra.get("worlds") {
+            Some(worlds) => serde_json::from_value(worlds.clone()).expect("each world has a status"),
+            None => vec![Self {
+                world: text("world"),
+                status: verdict.status.name().to_owned(),
+                moves: verdict.solution.as_ref().map(Vec::len),
+                shortest: verdict.shortest,
+                unfinished_chapter: text("unfinished_chapter"),
+            }],
+        }
     }
+
+    /// Even a search that was cut short can have found a win that the other denies.
+    fn refutes(&self, other: &Self) -> bool {
+        let no_win = other.status == Status::Impossible.name() && other.unfinished_chapter.is_none();
+        self.moves.is_some_and(|moves| no_win || other.shortest.is_some_and(|least| moves < least as usize))
+    }
+}
+
+/// Compares the verdicts as wholes, and each world with the same world.
+fn compare(ours: &Verdict, plain: &Verdict) -> Agreement {
+    let statuses = |one: &str, other: &str| match () {
+        () if [one, other].contains(&Status::Truncated.name()) => Agreement::TooBig,
+        () if one == other => Agreement::Same,
+        () => Agreement::Diverged,
+    };
+    let (our_claims, plain_claims) = (Claim::all(ours), Claim::all(plain));
+    let against = |one: &Claim, others: &[Claim]| match others.iter().find(|other| other.world == one.world) {
+        // A limit stopped the other search before this world.
+        None => Agreement::TooBig,
+        Some(other) if one.refutes(other) => Agreement::Diverged,
+        Some(other) => statuses(&one.status, &other.status),
+    };
+    (our_claims.iter().map(|claim| against(claim, &plain_claims)))
+        .chain(plain_claims.iter().map(|claim| against(claim, &our_claims)))
+        .fold(statuses(ours.status.name(), plain.status.name()), Agreement::max)
 }
 
 impl Answered {
@@ -235,5 +269,36 @@ impl Answered {
             plain.status.name(),
             plain.headline
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// A verdict from the status of each world, with the length of any win found there.
+    fn worlds(rows: &[(Status, Option<u32>)]) -> Verdict {
+        let mut verdict = Verdict::new(rows.iter().map(|row| row.0).max().unwrap(), String::new(), 0);
+        let rows = rows.iter().zip(["closed", "storm", "adversarial"]);
+        let rows = rows.map(|(row, world)| json!({"world": world, "status": row.0.name(), "moves": row.1}));
+        verdict.add("worlds", rows.collect::<Vec<_>>());
+        verdict
+    }
+
+    #[test]
+    fn a_world_is_compared_with_the_same_world() {
+        let (none, won) = ((Status::Impossible, None), (Status::Solved, Some(3)));
+        let (cut_short, stuck) = ((Status::Truncated, Some(3)), (Status::Softlocks, Some(3)));
+        for (plain, agreement) in [
+            (&[none, won, none][..], Agreement::Same),
+            (&[none, cut_short], Agreement::TooBig),
+            (&[cut_short], Agreement::Diverged),
+            (&[none, stuck, none], Agreement::Diverged),
+        ] {
+            let (ours, plain) = (worlds(&[none, won, none]), worlds(plain));
+            assert!(compare(&ours, &plain) == agreement && compare(&plain, &ours) == agreement, "{plain:?}");
+        }
     }
 }

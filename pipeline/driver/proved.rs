@@ -28,16 +28,16 @@ pub(super) fn prove<S: Space>(space: &S, question: &Question) -> Result<Verdict,
 
 pub(super) fn verdict(proof: Proof, within: Option<u32>, states: u64) -> Verdict {
     let reachable = count(proof.reachable, "reachable state");
+    let (all, were) = match proof.reachable {
+        1 => ("its only reachable state".to_owned(), "was"),
+        _ => (format!("all of its {reachable}"), "were"),
+    };
     let mut verdict = match (proof.limit, &proof.solution) {
         (Some(limit), _) => Verdict::truncated(limit, states),
-        (None, None) => {
-            Verdict::impossible(within, Some(format!("all of its {reachable} were explored")), states)
+        (None, None) => Verdict::impossible(within, Some(format!("{all} {were} explored")), states),
+        (None, Some(_)) if proof.dead == 0 => {
+            Verdict::new(Status::Solved, format!("Proved: a win stays within reach in {all}."), states)
         }
-        (None, Some(_)) if proof.dead == 0 => Verdict::new(
-            Status::Solved,
-            format!("Proved: a win stays within reach in all of its {reachable}."),
-            states,
-        ),
         (None, Some(_)) => {
             let (dead, causes) = (grouped(proof.dead), count(proof.causes, "cause"));
             let headline =

@@ -12,7 +12,7 @@ use crate::search::solve::solve_plainly;
 use crate::search::space::{Mode, Space, State};
 use crate::search::story::chapters::{self, Part, Plan, Told};
 use crate::search::story::find::find;
-use crate::search::story::staged::{Aim, Staged};
+use crate::search::story::staged::{Aim, Staged, Turn};
 use crate::search::story::{self, Folds, Scene, World};
 
 /// How many warnings are spelt out for people. Scripts get them all.
@@ -66,12 +66,16 @@ impl Plot {
     }
 
     fn scene<'a>(&'a self, story: &'a Story, mode: Mode, after: &'a [String]) -> Scene<'a> {
+        let checkpoints: Vec<_> = self.checkpoints(story, after).iter().map(|it| it.name.as_str()).collect();
         let watched = match self.aim(story) {
             Aim::Reach(goal) => vec![goal],
             Aim::All(goals) => goals.iter().map(String::as_str).collect(),
-            _ => self.chapters_left(story).iter().map(String::as_str).collect(),
+            _ => {
+                // Play from a checkpoint can aim at any goal, so a match must agree on them all.
+                let objectives = story.objectives.iter().filter(|_| !checkpoints.is_empty());
+                self.chapters_left(story).iter().chain(objectives).map(String::as_str).collect()
+            }
         };
-        let checkpoints = self.checkpoints(story, after).iter().map(|it| it.name.as_str()).collect();
         Scene { mode, story, from: self.from.as_deref(), after, watched, checkpoints, folds: self.folds }
     }
 
@@ -98,7 +102,25 @@ pub(super) fn replay_plot<S: Space>(
     budget: Option<u32>,
     look: Look,
 ) -> Result<Replay, Fault> {
-    in_play(space, story, plot, |staged| Ok(replay(staged, staged.start(), steps, budget, look, one_move)))
+    in_play(space, story, plot, |staged| {
+        let budget = budget.map(|budget| budget.saturating_add(free_steps(staged, story, steps, budget)));
+        Ok(replay(staged, staged.start(), steps, budget, look, one_move))
+    })
+}
+
+/// The signals among `steps`, up to the first move that is illegal or past the budget.
+fn free_steps<S: Space>(staged: &Staged<S>, story: &Story, steps: &[String], budget: u32) -> u32 {
+    let (mut point, mut moves, mut signals) = (staged.start(), 0, 0);
+    for text in steps.iter().filter(|_| !story.signals.is_empty()) {
+        let Some(turn) = staged.parse(&point, text) else { break };
+        match turn {
+            Turn::Signal(_) => signals += 1,
+            _ if moves == budget => break,
+            _ => moves += 1,
+        }
+        point = staged.play(&point, turn);
+    }
+    signals
 }
 
 fn in_play<S: Space, T>(
@@ -120,16 +142,32 @@ struct Asked<'a, S: Space> {
     space: &'a S,
     story: &'a Story,
     question: &'a Question,
-    /// The goals that the moves of `after` have met.
+    /// What the steps of `after` have done.
+    past: Walked,
+}
+
+/// What a line of real moves and signals did.
+#[derive(Default)]
+struct Walked {
+    /// The goals that it met.
     met: u64,
+    /// How many chapters it finished.
+    chapters: usize,
+    /// How many of its steps were the player's.
+    moves: u32,
+    causes: Vec<String>,
 }
 
 pub(super) fn solve<S: Space>(space: &S, story: &Story, question: &Question) -> Result<Verdict, Fault> {
     let plot = &question.plot;
-    let met = if question.after.is_empty() { 0 } else { walk(space, story, plot, &question.after)?.0 };
+    let past = if question.after.is_empty() {
+        Walked::default()
+    } else {
+        walk(space, story, plot, &question.after)?
+    };
     plot.check(Some(story)).map_err(Fault)?;
     let (asked, proves) =
-        (Asked { space, story, question, met }, question.prove || plot.chapters || plot.profile);
+        (Asked { space, story, question, past }, question.prove || plot.chapters || plot.profile);
     let mode = match (question.plain, question.budget, proves) {
         (true, ..) => Mode::Plain,
         // A budget counts real moves.
@@ -149,32 +187,59 @@ pub(super) fn solve<S: Space>(space: &S, story: &Story, question: &Question) -> 
     })?;
     asked.confirm(&mut verdict)?;
     asked.remark(&mut verdict)?;
+    name_scope(&mut verdict, plot);
     Ok(verdict)
 }
 
-/// Plays real moves, and returns the goals that they met with the cause of each.
-fn walk<S: Space>(
-    space: &S,
-    story: &Story,
-    plot: &Plot,
-    line: &[String],
-) -> Result<(u64, Vec<String>), Fault> {
+/// Keeps a verdict on a part of the game from reading as one on the whole.
+fn name_scope(verdict: &mut Verdict, plot: &Plot) {
+    let goal = plot.goal.as_deref().map(|goal| match goal {
+        "all" => "a win with every objective".to_owned(),
+        goal => format!("the goal \"{goal}\""),
+    });
+    let scope = match (&plot.from, goal) {
+        (None, None) => return,
+        (None, Some(goal)) => format!("Towards {goal}"),
+        (Some(from), None) => format!("From the checkpoint \"{from}\""),
+        (Some(from), Some(goal)) => format!("From the checkpoint \"{from}\" towards {goal}"),
+    };
+    verdict.headline = match verdict.headline.strip_prefix("In the ") {
+        Some(world) => format!("{scope}, in the {world}"),
+        None => format!("{scope}: {}", verdict.headline),
+    };
+    for (key, name) in [("from", &plot.from), ("goal", &plot.goal)] {
+        name.iter().for_each(|name| verdict.add(key, name));
+    }
+}
+
+fn walk<S: Space>(space: &S, story: &Story, plot: &Plot, line: &[String]) -> Result<Walked, Fault> {
     in_play(space, story, plot, |staged| {
-        let (mut point, mut causes) = (staged.start(), Vec::new());
+        let (mut point, mut walked) = (staged.start(), Walked::default());
+        let finished = |done: usize, state: &State<S>| {
+            let left = plot.chapters_left(story)[done..].iter();
+            done + left.take_while(|chapter| space.rules().reached(state, chapter)).count()
+        };
         for text in line {
             let turn = staged.parse(&point, text).ok_or_else(|| Fault::illegal(text))?;
-            causes.push(staged.cause(&point, turn));
+            walked.chapters = finished(walked.chapters, &point.state);
+            walked.moves += u32::from(matches!(turn, Turn::Player(_)));
+            walked.causes.push(staged.cause(&point, turn));
             point = staged.play(&point, turn);
         }
-        Ok((point.met, causes))
+        Ok(Walked { met: point.met, ..walked })
     })
 }
 
 impl<'a, S: Space> Asked<'a, S> {
     fn staged<'s>(&'s self, root: &'s State<S>, world: World<'s>) -> Staged<'s, S> {
         let mut staged = Staged::new(self.space, self.story, root, self.question.plot.aim(self.story));
-        (staged.world, staged.budget, staged.starts[0].0.met) = (world, self.question.within(), self.met);
+        (staged.world, staged.budget, staged.starts[0].0.met) = (world, self.within(), self.past.met);
         staged
+    }
+
+    /// The player's moves that are left after `after`.
+    fn within(&self) -> Option<u32> {
+        self.question.budget.map(|budget| budget.saturating_sub(self.past.moves))
     }
 
     fn chosen_world(&self) -> Option<World<'a>> {
@@ -193,7 +258,7 @@ impl<'a, S: Space> Asked<'a, S> {
         };
         let states = meter.states();
         let mut verdict = match outcome {
-            Outcome::Impossible => Verdict::impossible(self.question.within(), None, states),
+            Outcome::Impossible => Verdict::impossible(self.within(), None, states),
             Outcome::Unknown(limit) => Verdict::truncated(limit, states),
             Outcome::Won { line, shortest } => {
                 let solution = staged.spell(&start, &line)?;
@@ -217,24 +282,26 @@ impl<'a, S: Space> Asked<'a, S> {
 
     fn prove(&self, root: &State<S>) -> Result<Verdict, Fault> {
         let Question { plot, plain, after, limits, .. } = self.question;
-        let (chapters, checkpoints) = (plot.chapters_left(self.story), &plot.checkpoints(self.story, after));
+        let chapters = &plot.chapters_left(self.story)[self.past.chapters..];
+        let checkpoints = &plot.checkpoints(self.story, after);
         let plan = Plan { chapters, checkpoints, plain: *plain, profile: plot.profile };
         let mut meter = Meter::new(*limits);
-        let (mut verdicts, mut matched, mut closed) = (Vec::new(), Vec::new(), None::<Proof>);
+        let (mut verdicts, mut matched, mut closed) = (Vec::new(), Vec::new(), None::<Told>);
         for world in self.chosen_world().map_or_else(|| World::all(self.story), |world| vec![world]) {
             let mut prove = |world| chapters::prove(self.staged(root, world), &plan, &mut meter);
             if world == World::Adversarial && closed.is_none() {
-                closed = Some(prove(World::Closed)?.proof);
+                closed = Some(prove(World::Closed)?);
             }
             let mut told = prove(world)?;
             match (world, &closed) {
                 (World::Closed, _) => {
                     let Proof { solution, shortest, .. } = &told.proof;
-                    closed =
-                        Some(Proof { solution: solution.clone(), shortest: *shortest, ..Proof::default() });
+                    let proof = Proof { solution: solution.clone(), shortest: *shortest, ..Proof::default() };
+                    closed = Some(Told { proof, unfinished: told.unfinished.clone(), ..Told::default() });
                 }
-                // A win that needs a signal is none here.
-                (World::Adversarial, Some(closed)) => {
+                // A win, or a chapter's end, that needs a signal is none here.
+                (World::Adversarial, Some(Told { proof: closed, unfinished, .. })) => {
+                    told.unfinished.clone_from(unfinished);
                     (told.proof.solution, told.proof.shortest) = (closed.solution.clone(), closed.shortest);
                     told.proof.limit = told.proof.limit.or(closed.limit);
                 }
@@ -257,12 +324,19 @@ impl<'a, S: Space> Asked<'a, S> {
 
     /// What was proved in one world.
     fn verdict(&self, told: Told, states: u64) -> Verdict {
-        let Told { mut proof, parts, profile, .. } = told;
+        let Told { mut proof, parts, profile, unfinished, .. } = told;
         if proof.solution.is_none() {
             (proof.softlocks, proof.causes) = (Vec::new(), 0);
         }
         let finished = proof.limit.is_none();
-        let mut verdict = proved::verdict(proof, self.question.within(), states);
+        let mut verdict = proved::verdict(proof, self.within(), states);
+        if let Some(chapter) = unfinished.filter(|_| verdict.status < Status::Impossible) {
+            verdict.headline = format!(
+                "No player can finish the chapter \"{chapter}\", though the game can be won without it."
+            );
+            (verdict.status, verdict.solution, verdict.shortest) = (Status::Impossible, None, None);
+            verdict.add("unfinished_chapter", chapter);
+        }
         if self.question.plot.chapters {
             let stopped_in = parts.len() - usize::from(!finished);
             verdict
@@ -272,6 +346,9 @@ impl<'a, S: Space> Asked<'a, S> {
         }
         if self.question.plot.profile {
             verdict.details.push(match profile.len() {
+                0 if self.space.dimensions().is_empty() => {
+                    "--profile is not supported for an engine or with a budget: no part of a state has a name.".to_owned()
+                }
                 0 => "Nothing that the game names multiplies its states.".to_owned(),
                 _ => "What multiplies the states:".to_owned(),
             });
@@ -288,7 +365,9 @@ impl<'a, S: Space> Asked<'a, S> {
     fn worst(&self, mut verdicts: Vec<(World, Verdict)>, states: u64) -> Verdict {
         let row = |(world, verdict): &(World, Verdict)| {
             let mut row = json!({"world": world.name(), "status": verdict.status.name()});
-            for key in ["reachable", "dead", "softlocks", "broken"] {
+            row["moves"] = json!(verdict.solution.as_ref().map(Vec::len));
+            row["shortest"] = json!(verdict.shortest);
+            for key in ["reachable", "dead", "softlocks", "broken", "unfinished_chapter"] {
                 row[key] = verdict.extra.get(key).cloned().unwrap_or(Value::Null);
             }
             row
@@ -370,7 +449,7 @@ impl<'a, S: Space> Asked<'a, S> {
             && story.scenarios.iter().all(|scenario| verdict.extra["world"] != scenario.name)
         {
             let line = [&after[..], solution].concat();
-            let causes = walk(self.space, story, plot, &line)?.1;
+            let causes = walk(self.space, story, plot, &line)?.causes;
             for signal in story.signals.iter().filter(|signal| signal.required) {
                 let fallback = signal.fallback.as_deref().unwrap_or_default();
                 // `NAME #2` is an outcome of the action `NAME`.
@@ -402,6 +481,7 @@ impl<'a, S: Space> Asked<'a, S> {
 fn describe(part: &Part, finished: bool) -> String {
     let name = part.chapter.as_ref().map_or("The ending".to_owned(), |name| format!("Chapter \"{name}\""));
     let result = match part {
+        Part { starts: 0, .. } => return format!("{name}: no player gets to it."),
         _ if !finished => "not finished".to_owned(),
         Part { ends: 0, .. } => "its goal is never met".to_owned(),
         Part { dead: 0, ends, .. } => format!("proved, with {}", count(*ends, "end")),

@@ -319,7 +319,11 @@ fn plot(level: &Level) -> Result<Story, Invalid> {
         signals: level.signal.iter().map(signal).collect(),
         scenarios: level.scenario.iter().map(scenario).collect(),
         assumptions: minigames
-            .map(|action| format!("the minigame `{}` is won", tidy(&action.name)))
+            .map(|action| {
+                let taken =
+                    if action.outcomes.len() > 1 { "can be played to any of its outcomes" } else { "is won" };
+                format!("the minigame `{}` {taken}", tidy(&action.name))
+            })
             .collect(),
         warnings: Vec::new(),
     };

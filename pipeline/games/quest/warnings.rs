@@ -110,6 +110,19 @@ impl Adventure {
         for (_, flag) in things(Kind::Flag).filter(|&(flag, _)| used[flag] && reach.ranges[flag].1 == 0) {
             warnings.push(format!("the flag `{}` is read but never set", flag.name));
         }
+        let mut unmet = vec![false; self.things.len()];
+        let tests = self.steps.iter().flat_map(|step| &step.tests).chain(&self.goal);
+        let tests = tests.chain(self.goals.iter().flat_map(|watch| &watch.tests));
+        tests
+            .filter(|&&test| !reach.allows(test))
+            .filter_map(|test| test.thing())
+            .for_each(|it| unmet[it] = true);
+        for (thing, _) in self.things.iter().zip(unmet).filter(|(_, unmet)| *unmet) {
+            if matches!(thing.kind, Kind::Counter { .. }) {
+                warnings
+                    .push(format!("a condition needs a value that the counter `{}` never has", thing.name));
+            }
+        }
         for (_, item) in things(Kind::Item).filter(|&(item, _)| reach.ranges[item].1 == 0) {
             warnings.push(format!("the item `{}` is never obtained", item.name));
         }
@@ -143,14 +156,21 @@ impl Adventure {
             warnings.push(format!("dead end: the room `{}` has no way out", self.rooms[room].name));
         }
 
+        // To change what guards another step is to let that be done again, or to bar it.
+        let mut readers = vec![Vec::new(); self.things.len()];
+        for step in &self.steps {
+            step.tests.iter().filter_map(|test| test.thing()).for_each(|it| readers[it].push(step.origin));
+        }
         // An action that gives an unused item has its warning already.
-        let leads_on = |effect: &Effect| {
-            matches!(effect, Effect::Gain { .. }) || effect.thing().is_none_or(|thing| used[thing])
+        let leads_on = |step: &Step, effect: &Effect| {
+            let matters = |thing: usize| used[thing] || readers[thing].iter().any(|&it| it != step.origin);
+            matches!(effect, Effect::Gain { .. }) || effect.thing().is_none_or(matters)
         };
         let mut leads = vec![None; self.actions.len()];
         for step in possible().filter(|step| !step.effects.is_empty()) {
             if let Origin::Action(action) = step.origin {
-                *leads[action].get_or_insert(false) |= step.effects.iter().any(leads_on);
+                *leads[action].get_or_insert(false) |=
+                    step.effects.iter().any(|effect| leads_on(step, effect));
             }
         }
         for (name, _) in self.actions.iter().zip(leads).filter(|(_, leads)| *leads == Some(false)) {

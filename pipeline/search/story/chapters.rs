@@ -37,6 +37,8 @@ pub(crate) struct Told {
     /// All parts together.
     pub(crate) proof: Proof,
     pub(crate) parts: Vec<Part>,
+    /// The first chapter whose goal is never met.
+    pub(crate) unfinished: Option<String>,
     /// The checkpoints at which a chapter can end.
     pub(crate) matched: Vec<String>,
     /// What multiplies the states of the largest part.
@@ -49,7 +51,8 @@ pub(crate) fn prove<'a, S: Space>(
     meter: &mut Meter,
 ) -> Result<Told, Fault> {
     let (mut told, last_aim, mut unexplained) = (Told::default(), staged.aim, Vec::new());
-    for chapter in plan.chapters.iter().map(Some).chain([None]) {
+    staged.proves = true;
+    for (at, chapter) in plan.chapters.iter().map(Some).chain([None]).enumerate() {
         staged.aim = chapter.map_or(last_aim, |chapter| Aim::Finish(chapter));
         let root = staged.start();
         let (graph, store) =
@@ -77,14 +80,19 @@ pub(crate) fn prove<'a, S: Space>(
             (proof.solution, part.ends) = (None, 0);
             let ends = if proof.limit.is_none() { boundary(&mut staged, &graph)? } else { Vec::new() };
             for (mut point, way) in ends {
-                if std::mem::take(&mut point.met) != 0 {
+                let met = std::mem::take(&mut point.met) != 0;
+                if met {
                     part.ends += 1;
                     told.match_checkpoints(staged.game(), &point.state, chapter, plan)?;
                 }
-                if !staged.game().rules().won(&point.state) {
-                    next.push((point, way));
-                } else if proof.solution.is_none() {
+                let won = staged.game().rules().won(&point.state);
+                if won && proof.solution.is_none() {
                     proof.solution = Some(staged.spell_from(way, &[])?);
+                }
+                // The step that wins the game may finish several chapters at once.
+                let then = plan.chapters.get(at + 1);
+                if !won || met && then.is_some_and(|then| staged.game().rules().reached(&point.state, then)) {
+                    next.push((point, way));
                 }
             }
         }
@@ -93,6 +101,12 @@ pub(crate) fn prove<'a, S: Space>(
             break;
         }
         staged.starts = next;
+    }
+    if told.proof.limit.is_none() {
+        let unplayed =
+            |name: &String| Part { chapter: Some(name.clone()), starts: 0, reachable: 0, dead: 0, ends: 0 };
+        told.parts.extend(plan.chapters.iter().skip(told.parts.len()).map(unplayed));
+        told.unfinished = told.parts.iter().find(|part| part.ends == 0).and_then(|part| part.chapter.clone());
     }
     let proof = &mut told.proof;
     proof.shortest &= plan.chapters.is_empty();

@@ -24,12 +24,15 @@ pub(crate) struct Point<T> {
     pub(crate) state: T,
     /// A bit for each goal of the aim that has been met.
     pub(crate) met: u64,
-    /// Moves made, where there is a budget.
+    /// The player's moves, where there is a budget. Signals are free.
     pub(crate) moves: u32,
     /// Signals of the scenario that have arrived.
     sent: u16,
     /// Whether this is no state of the game but the one before all of a chapter's starts.
     gate: bool,
+    /// The invariants that fail in an ending short of the aim, where this stands for one. All else
+    /// is then as it was before that ending, and the only move leads back there.
+    short: Option<Box<[String]>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +41,7 @@ pub(crate) enum Turn<M> {
     Signal(M),
     /// From the gate to the start of this number.
     Enter(u32),
-    /// Stands at the gate for a signal, which cannot arrive there.
+    /// Stands for a signal where none can arrive, and leads back from an ending short of the aim.
     Wait,
 }
 
@@ -77,6 +80,8 @@ pub(crate) struct Staged<'a, S: Space> {
     pub(crate) budget: Option<u32>,
     /// Whether this is play and no search: any signal may be named, and nothing is left out.
     pub(crate) replays: bool,
+    /// Whether an ending short of the aim is kept where it breaks an invariant.
+    pub(crate) proves: bool,
     /// Never empty.
     pub(crate) starts: Vec<Start<S>>,
     pub(crate) trail: Trail<Move<S>>,
@@ -85,9 +90,10 @@ pub(crate) struct Staged<'a, S: Space> {
 impl<'a, S: Space> Staged<'a, S> {
     /// The game from the root of its session, in the closed world.
     pub(crate) fn new(space: &'a S, story: &'a Story, root: &'a State<S>, aim: Aim<'a>) -> Self {
-        let start = Point { state: root.clone(), met: 0, moves: 0, sent: 0, gate: false };
+        let start = Point { state: root.clone(), met: 0, moves: 0, sent: 0, gate: false, short: None };
         let (starts, trail) = (vec![(start, None)], Trail::new());
-        Self { space, story, root, aim, world: World::Closed, budget: None, replays: false, starts, trail }
+        let (world, budget) = (World::Closed, None);
+        Self { space, story, root, aim, world, budget, replays: false, proves: false, starts, trail }
     }
 
     pub(crate) fn game(&self) -> &'a S {
@@ -159,12 +165,17 @@ impl<S: Space> Rules for Staged<'_, S> {
             return turns.extend(std::iter::repeat_n(Turn::Wait, self.outside_moves()));
         }
         let rules = self.space.rules();
-        if rules.won(&point.state) || self.budget.is_some_and(|budget| point.moves >= budget) {
+        if point.short.is_some() {
+            return turns.extend(std::iter::repeat_n(Turn::Wait, 1 + self.outside_moves()));
+        }
+        if rules.won(&point.state) {
             return;
         }
-        let mut moves = Vec::with_capacity(32);
-        rules.moves(&point.state, &mut moves);
-        turns.extend(moves.into_iter().map(Turn::Player));
+        if self.budget.is_none_or(|budget| point.moves < budget) {
+            let mut moves = Vec::with_capacity(32);
+            rules.moves(&point.state, &mut moves);
+            turns.extend(moves.into_iter().map(Turn::Player));
+        }
         // Every signal keeps its place, since the last moves of a state are known to be signals.
         turns.extend(
             self.due(point).map(|name| rules.signal(&point.state, name).map_or(Turn::Wait, Turn::Signal)),
@@ -175,16 +186,24 @@ impl<S: Space> Rules for Staged<'_, S> {
     fn play(&self, point: &Self::State, turn: Self::Move) -> Self::State {
         let (mv, sent) = match turn {
             Turn::Enter(start) => return self.enter(start as usize),
-            Turn::Wait => return point.clone(),
+            Turn::Wait => return Point { short: None, ..point.clone() },
             Turn::Player(mv) => (mv, point.sent),
             Turn::Signal(mv) => (mv, point.sent + u16::from(matches!(self.world, World::Scenario(..)))),
         };
-        let (rules, moves) = (self.space.rules(), point.moves + u32::from(self.budget.is_some()));
+        let rules = self.space.rules();
+        let moves = point.moves + u32::from(self.budget.is_some() && matches!(turn, Turn::Player(_)));
         let state = rules.play(&point.state, mv);
-        let next = self.noting_goals(Point { state, met: point.met, moves, sent, gate: false });
+        let next = self.noting_goals(Point { state, met: point.met, moves, sent, gate: false, short: None });
         // To end the game short of an optional goal is not to be stuck, so a search leaves it out.
         let optional = matches!(self.aim, Aim::Reach(_) | Aim::All(_)) && !self.replays;
-        if optional && rules.won(&next.state) && !self.won(&next) { point.clone() } else { next }
+        if !optional || !rules.won(&next.state) || self.won(&next) {
+            return next;
+        }
+        let mut broken = Vec::new();
+        if self.proves {
+            rules.broken(&next.state, &mut broken);
+        }
+        Point { short: (!broken.is_empty()).then(|| broken.into()), ..point.clone() }
     }
 
     #[inline]
@@ -204,7 +223,10 @@ impl<S: Space> Rules for Staged<'_, S> {
     }
 
     fn parse(&self, point: &Self::State, text: &str) -> Option<Self::Move> {
-        super::parse(self.space.rules(), self.story, &point.state, text).map(Turn::Player)
+        let (rules, state) = (self.space.rules(), &point.state);
+        let mv = super::parse(rules, self.story, state, text)?;
+        let is_signal = self.story.signals.iter().any(|signal| rules.signal(state, &signal.name) == Some(mv));
+        Some(if is_signal { Turn::Signal(mv) } else { Turn::Player(mv) })
     }
 
     #[inline]
@@ -212,6 +234,8 @@ impl<S: Space> Rules for Staged<'_, S> {
         self.space.rules().key(&point.state, key);
         if matches!(self.aim, Aim::All(_) | Aim::Reach(_)) {
             key.push(point.met);
+            point.short.iter().for_each(|names| key.push_hashed(names));
+            key.push(u64::from(point.short.is_some()));
         }
         if self.has_gate() || self.budget.is_some() || matches!(self.world, World::Scenario(..)) {
             key.push(u64::from(point.moves) << 32 | u64::from(point.sent) << 1 | u64::from(point.gate));
@@ -231,7 +255,9 @@ impl<S: Space> Rules for Staged<'_, S> {
 
     #[inline]
     fn broken(&self, point: &Self::State, names: &mut Vec<String>) {
-        if !point.gate {
+        if let Some(short) = &point.short {
+            names.extend_from_slice(short);
+        } else if !point.gate {
             self.space.rules().broken(&point.state, names);
         }
     }

@@ -98,6 +98,7 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
     let worlds =
         if level.get("signal").is_some() { &["closed", "xy", "adversarial"][..] } else { &["closed"] };
     let truths = worlds.iter().map(|world| brute_force(&game, world)).collect::<Option<Vec<_>>>()?;
+    let breaks = truths.iter().any(|truth| truth.0 == Status::Broken);
     // Most random games cannot be won, and those say least.
     if truths[0].0 == Status::Impossible && !seed.is_multiple_of(5) {
         return None;
@@ -131,11 +132,12 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
         assert_eq!(found.solution.is_some(), plain.solution.is_some(), "seed {seed}, {world}, one path");
 
         let by_chapter = ask(&level, proof(Plot { chapters: true, folds: some, ..plot }));
-        assert_eq!(
-            by_chapter.status.max(Status::CheckpointMismatch),
-            status.max(Status::CheckpointMismatch),
-            "{seed}"
-        );
+        if by_chapter.extra.contains_key("unfinished_chapter") {
+            assert!(status < Status::Impossible && by_chapter.status == Status::Impossible, "{seed}");
+        } else {
+            let least = Status::CheckpointMismatch;
+            assert_eq!(by_chapter.status.max(least), status.max(least), "{seed}");
+        }
     }
 
     let goal = |goal: &str| Plot { goal: Some(goal.to_owned()), ..Plot::default() };
@@ -143,6 +145,10 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
     plots.extend(level.get("checkpoint").map(|_| Plot { from: Some("mid".to_owned()), ..Plot::default() }));
     for plot in plots {
         let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
+        // Every ending is on the way to a win with all objectives, or short of it.
+        if plot.goal.as_deref() == Some("all") {
+            assert_eq!(plain.status == Status::Broken, breaks, "seed {seed}");
+        }
         let strays = names(&plain, "mismatched_checkpoints", "");
         if plain.extra.contains_key("mismatched_checkpoints") {
             saw(if strays.is_empty() { "checkpoint matched" } else { "checkpoint mismatched" });

@@ -261,3 +261,101 @@ fn items_stay_apart_while_an_action_or_the_goal_tells_them_apart() {
         assert_eq!(column(&verdict, "softlocks", "cause"), json!(["Take b"]));
     }
 }
+
+#[test]
+fn an_ending_short_of_the_goal_is_held_to_the_invariants() {
+    let more = "objective = [{ name = 'ride', goal = ['rode'] }]\n\
+                invariant = [{ name = 'early', never = ['out', 'not rode'] }]";
+    let toml = closet("out", &[("Ride", &[], &["set rode"]), ("End", &[], &["set out"])], more);
+    for goal in ["all", "ride"] {
+        let verdict = prove(&toml, Plot { goal: one(goal), ..Plot::default() });
+        assert_eq!(column(&verdict, "broken", "path"), json!([["ann: End"]]));
+        assert_eq!((verdict.status, &verdict.extra["softlocks"]), (Status::Broken, &json!([])));
+    }
+}
+
+#[test]
+fn a_chapter_that_nobody_can_finish_is_impossible() {
+    let game = |first: &str, second: &str| {
+        let more = format!(
+            "chapter = [{{ name = 'one', goal = ['{first}'] }}, {{ name = 'two', goal = ['{second}'] }}]\n\
+             signal = [{{ name = 'gift', do = ['set given'] }}]"
+        );
+        closet("out", &[("Start", &[], &["set begun"]), ("End", &["begun"], &["set out"])], &more)
+    };
+    for (first, second, unfinished) in
+        [("typo", "out", "one"), ("begun", "typo", "two"), ("out", "typo", "two"), ("given", "out", "one")]
+    {
+        for world in [None, one("adversarial")] {
+            let verdict = prove(&game(first, second), Plot { world, ..chapters() });
+            assert_eq!(verdict.status, Status::Impossible);
+            assert_eq!(verdict.extra["unfinished_chapter"], unfinished);
+            assert_eq!(column(&verdict, "chapters", "chapter")[1], "two");
+        }
+    }
+    assert_eq!(prove(&game("out", "out"), chapters()).status, Status::Solved);
+    let later = Question { after: vec!["ann: Start".to_owned()], ..proof(chapters()) };
+    assert_eq!(ask(&level(&game("not begun", "out")), later).status, Status::Solved);
+}
+
+#[test]
+fn a_checkpoint_must_agree_on_what_an_objective_needs() {
+    let actions: [(&str, &[&str], &[&str]); 3] = [
+        ("Start", &["not begun"], &["set begun", "gain ticket"]),
+        ("Ride", &["has ticket"], &["set rode"]),
+        ("End", &["begun"], &["set out"]),
+    ];
+    for (items, status) in [("", Status::CheckpointMismatch), ("'ticket'", Status::Solved)] {
+        let more = format!(
+            "chapter = [{{ name = 'one', goal = ['begun'] }}]\nobjective = [{{ name = 'ride', goal = ['rode'] }}]\n\
+             checkpoint = [{{ name = 'save', flags = ['begun'], characters.ann = {{ room = 'closet', items = [{items}] }} }}]"
+        );
+        assert_eq!(prove(&closet("out", &actions, &more), chapters()).status, status);
+    }
+}
+
+#[test]
+fn signals_cost_the_player_no_moves() {
+    let more = "signal = [{ name = 'light', do = ['set lit'] }]\nscenario = [{ name = 'dawn', signals = ['light'] }]";
+    let status = |needs: &[&str], world: Option<String>, after: &[&str], budget: u32, prove: bool| {
+        let toml = closet("out", &[("Leave", needs, &["set out"])], more);
+        let after = after.iter().map(|&step| step.to_owned()).collect();
+        let plot = Plot { world, ..Plot::default() };
+        ask(&level(&toml), Question { budget: Some(budget), after, prove, ..proof(plot) }).status
+    };
+    for prove in [true, false] {
+        assert_eq!(status(&[], None, &[], 1, prove), Status::Solved);
+        assert_eq!(status(&["lit"], one("dawn"), &[], 1, prove), Status::Solved);
+        assert_eq!(status(&["lit"], one("dawn"), &[], 0, prove), Status::Impossible);
+        assert_eq!(status(&["lit"], None, &["signal: light", "signal: light"], 1, prove), Status::Solved);
+    }
+}
+
+#[test]
+fn a_verdict_on_part_of_the_game_says_so() {
+    let verdict = prove(MUSEUM, Plot { from: one("lights out"), goal: one("souvenir"), ..Plot::default() });
+    let scope = "From the checkpoint \"lights out\" towards the goal \"souvenir\", in the ";
+    assert!(verdict.headline.starts_with(scope), "{}", verdict.headline);
+    assert_eq!([&verdict.extra["from"], &verdict.extra["goal"]], ["lights out", "souvenir"]);
+}
+
+#[test]
+fn remarks_fit_the_level() {
+    let remarks = |toml: &str, kind: &str| prove(toml, Plot::default()).extra[kind].clone();
+    let refill = format!("{LIGHTHOUSE}\n[[action]]\nname = 'Order more'\ndo = ['clear took_oil']");
+    assert_eq!(remarks(&refill, "warnings"), json!(["the item `shell` is obtained but never used"]));
+    assert_eq!(
+        remarks(&MUSEUM.replace("turns >= 2", "turns >= 3"), "warnings")
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| *it == "a condition needs a value that the counter `turns` never has")
+            .count(),
+        1
+    );
+    let lock = "action = [{ name = 'Pick', minigame = true, outcomes = [['set out'], ['set jammed']] }]";
+    assert_eq!(
+        remarks(&closet("out", &[], lock), "assumptions"),
+        json!(["the minigame `Pick` can be played to any of its outcomes"])
+    );
+}
