@@ -1,19 +1,22 @@
 //! Solving, proving and replaying a level that has a plot.
 
+mod wording;
+
 use serde_json::{Value, json};
 
 use super::replay::{Look, Replay, one_move, replay};
-use super::verdict::{Status, Verdict, count, grouped, ran_out};
+use super::verdict::{Status, Verdict, count, ran_out};
 use super::{Fault, Question, proved};
 use crate::game::story::Checkpoint;
 use crate::game::{Answer, Meter, Outcome, Rules, Story, suggest};
 use crate::search::prove::{Broken, Proof};
 use crate::search::solve::solve_plainly;
 use crate::search::space::{Mode, Space, State};
-use crate::search::story::chapters::{self, Part, Plan, Told};
+use crate::search::story::chapters::{self, Plan, Told};
 use crate::search::story::find::find;
 use crate::search::story::staged::{Aim, Staged, Turn};
 use crate::search::story::{self, Folds, Scene, World};
+use wording::{describe, name_scope, report_checkpoints};
 
 /// How many warnings are spelt out for people. Scripts get them all.
 const LISTED: usize = 8;
@@ -189,27 +192,6 @@ pub(super) fn solve<S: Space>(space: &S, story: &Story, question: &Question) -> 
     asked.remark(&mut verdict)?;
     name_scope(&mut verdict, plot);
     Ok(verdict)
-}
-
-/// Keeps a verdict on a part of the game from reading as one on the whole.
-fn name_scope(verdict: &mut Verdict, plot: &Plot) {
-    let goal = plot.goal.as_deref().map(|goal| match goal {
-        "all" => "a win with every objective".to_owned(),
-        goal => format!("the goal \"{goal}\""),
-    });
-    let scope = match (&plot.from, goal) {
-        (None, None) => return,
-        (None, Some(goal)) => format!("Towards {goal}"),
-        (Some(from), None) => format!("From the checkpoint \"{from}\""),
-        (Some(from), Some(goal)) => format!("From the checkpoint \"{from}\" towards {goal}"),
-    };
-    verdict.headline = match verdict.headline.strip_prefix("In the ") {
-        Some(world) => format!("{scope}, in the {world}"),
-        None => format!("{scope}: {}", verdict.headline),
-    };
-    for (key, name) in [("from", &plot.from), ("goal", &plot.goal)] {
-        name.iter().for_each(|name| verdict.add(key, name));
-    }
 }
 
 fn walk<S: Space>(space: &S, story: &Story, plot: &Plot, line: &[String]) -> Result<Walked, Fault> {
@@ -475,35 +457,5 @@ impl<'a, S: Space> Asked<'a, S> {
         verdict.add("assumptions", assumptions);
         verdict.add("warnings", warnings);
         Ok(())
-    }
-}
-
-fn describe(part: &Part, finished: bool) -> String {
-    let name = part.chapter.as_ref().map_or("The ending".to_owned(), |name| format!("Chapter \"{name}\""));
-    let result = match part {
-        Part { starts: 0, .. } => return format!("{name}: no player gets to it."),
-        _ if !finished => "not finished".to_owned(),
-        Part { ends: 0, .. } => "its goal is never met".to_owned(),
-        Part { dead: 0, ends, .. } => format!("proved, with {}", count(*ends, "end")),
-        Part { dead, .. } => format!("lost in {}", grouped(*dead)),
-    };
-    format!("{name}: {} from {}; {result}.", count(part.reachable, "state"), count(part.starts, "start"))
-}
-
-fn report_checkpoints(verdict: &mut Verdict, checkpoints: &[&Checkpoint], matched: &[String]) {
-    let strays: Vec<_> = checkpoints.iter().filter(|it| !matched.contains(&it.name)).collect();
-    for Checkpoint { name, after } in &strays {
-        let chapter = after.as_ref().map_or("any chapter".to_owned(), |after| format!("\"{after}\""));
-        verdict
-            .details
-            .push(format!("The checkpoint \"{name}\" matches no state in which {chapter} can end."));
-    }
-    if !checkpoints.is_empty() {
-        verdict.add("mismatched_checkpoints", strays.iter().map(|it| &it.name).collect::<Vec<_>>());
-    }
-    if !strays.is_empty() && verdict.status == Status::Solved {
-        verdict.status = Status::CheckpointMismatch;
-        let strays = count(strays.len(), "written checkpoint");
-        verdict.headline = format!("Every chapter is proved, but no player can reach {strays}.");
     }
 }

@@ -33,6 +33,63 @@ pub(crate) struct Chart {
 const HEIGHT: f32 = 28.0;
 const ROW: f32 = 64.0;
 const GAP: f32 = 20.0;
+/// The legend's width and height.
+const LEGEND: (f32, f32) = (560.0, 84.0);
+/// Past this many lanes, links go straight, so that a huge graph stays a file that opens.
+const MOST_LANES: usize = 50_000;
+
+struct Layout {
+    /// Of the nodes, and then of the lanes.
+    centres: Vec<(f32, f32)>,
+    /// For each link, its two nodes with the lanes between them.
+    routes: Vec<Vec<usize>>,
+    width: f32,
+    bottom: f32,
+}
+
+fn box_width(label: &str) -> f32 {
+    24.0 + 7.2 * label.chars().count() as f32
+}
+
+fn legend(top: f32, width: f32) -> String {
+    let mut svg = format!("<path d=\"M0 {top:.0}H{width:.0}\" stroke=\"#ccc\"/>\n");
+    let mut x = GAP;
+    for (label, role) in [
+        ("action", Role::Action),
+        ("door", Role::Door),
+        ("item", Role::Item),
+        ("flag or counter", Role::Fact),
+        ("signal", Role::Signal),
+        ("goal", Role::Goal),
+    ] {
+        svg += &role.labelled_box(label, (x + box_width(label) / 2.0, top + 26.0));
+        x += box_width(label) + GAP;
+    }
+    let (mut x, y) = (GAP, top + 62.0);
+    for (label, link) in
+        [("gives, or is needed by", Link::Feeds), ("uses up, or bars", Link::Bars), ("leads to", Link::Leads)]
+    {
+        svg += &link.arrow(&format!("M{x:.0} {y:.0}h32"));
+        let (left, base) = (x + 38.0, y + 4.0);
+        let _ = writeln!(
+            svg,
+            "<text x=\"{left:.0}\" y=\"{base:.0}\" text-anchor=\"start\" fill=\"#111\">{label}</text>"
+        );
+        x += 38.0 + box_width(label);
+    }
+    svg
+}
+
+impl Link {
+    fn arrow(self, path: &str) -> String {
+        let stroke = match self {
+            Self::Feeds => "stroke=\"#555\"",
+            Self::Bars => "stroke=\"#c0392b\" stroke-dasharray=\"5 3\"",
+            Self::Leads => "stroke=\"#888\" stroke-dasharray=\"1.5 3\"",
+        };
+        format!("<path d=\"{path}\" fill=\"none\" {stroke} marker-end=\"url(#puzzle-arrow)\"/>\n")
+    }
+}
 
 impl Role {
     fn color(self) -> &'static str {
@@ -48,6 +105,17 @@ impl Role {
 
     fn is_round(self) -> bool {
         matches!(self, Self::Item | Self::Fact)
+    }
+
+    fn labelled_box(self, label: &str, (x, y): (f32, f32)) -> String {
+        let wide = box_width(label);
+        let label = label.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let (left, top, base) = (x - wide / 2.0, y - HEIGHT / 2.0, y + 4.0);
+        let (radius, color) = (if self.is_round() { HEIGHT / 2.0 } else { 3.0 }, self.color());
+        format!(
+            "<rect x=\"{left:.0}\" y=\"{top:.0}\" width=\"{wide:.0}\" height=\"{HEIGHT}\" rx=\"{radius}\" \
+             fill=\"{color}\" stroke=\"#777\"/><text x=\"{x:.0}\" y=\"{base:.0}\" fill=\"#111\">{label}</text>\n"
+        )
     }
 }
 
@@ -77,26 +145,56 @@ impl Chart {
         dot + "}\n"
     }
 
-    /// The graph as a picture that stands alone, each step below what it needs.
-    pub(crate) fn svg(&self) -> String {
-        let width_of = |id: usize| 24.0 + 7.2 * self.nodes[id].0.chars().count() as f32;
-        let (rows, sources) = self.rows();
-        let row_width = |row: &Vec<usize>| row.iter().map(|&id| width_of(id) + GAP).sum::<f32>() + GAP;
-        let width = rows.iter().map(row_width).fold(120.0, f32::max) + 2.0 * GAP;
-        let mut centres = vec![(width / 2.0, 0.0); self.nodes.len()];
-        for (depth, mut row) in rows.iter().cloned().enumerate() {
+    /// Places the nodes. A link that passes rows gets a lane in each, so that it crosses no box.
+    fn layout(&self) -> Layout {
+        let (mut rows, mut sources) = self.rows();
+        let mut widths: Vec<_> = self.nodes.iter().map(|node| box_width(&node.0)).collect();
+        let mut depths = vec![0; widths.len()];
+        for (depth, row) in rows.iter().enumerate() {
+            row.iter().for_each(|&id| depths[id] = depth);
+        }
+        let mut routes = Vec::new();
+        for &(from, to, link) in &self.links {
+            let (top, bottom) = if depths[from] <= depths[to] { (from, to) } else { (to, from) };
+            let mut route = vec![top];
+            let lanes_left = self.nodes.len() + MOST_LANES - widths.len();
+            for row in rows.iter_mut().take(depths[bottom]).skip(depths[top] + 1).take(lanes_left) {
+                row.push(widths.len());
+                sources.push(vec![route[route.len() - 1]]);
+                route.push(widths.len());
+                widths.push(0.0);
+            }
+            if link != Link::Bars && top == from {
+                sources[to].iter_mut().filter(|it| **it == from).for_each(|it| *it = route[route.len() - 1]);
+            }
+            route.push(bottom);
+            if top != from {
+                route.reverse();
+            }
+            routes.push(route);
+        }
+        let row_width = |row: &Vec<usize>| row.iter().map(|&id| widths[id] + GAP).sum::<f32>() + GAP;
+        let width = rows.iter().map(row_width).fold(LEGEND.0, f32::max) + 2.0 * GAP;
+        let mut centres = vec![(width / 2.0, 0.0); widths.len()];
+        for (depth, row) in rows.iter_mut().enumerate() {
             // Each node goes as near as it can to the middle of what it needs, which spares crossings.
             let pull = |id: usize| {
                 sources[id].iter().map(|&from| centres[from].0).sum::<f32>() / sources[id].len().max(1) as f32
             };
             row.sort_by(|&a, &b| pull(a).total_cmp(&pull(b)));
-            let mut x = (width - row_width(&row)) / 2.0 + GAP;
-            for id in row {
-                centres[id] = (x + width_of(id) / 2.0, GAP + HEIGHT / 2.0 + ROW * depth as f32);
-                x += width_of(id) + GAP;
+            let mut x = (width - row_width(row)) / 2.0 + GAP;
+            for &id in &*row {
+                centres[id] = (x + widths[id] / 2.0, GAP + HEIGHT / 2.0 + ROW * depth as f32);
+                x += widths[id] + GAP;
             }
         }
-        let height = ROW * rows.len() as f32 + GAP;
+        Layout { centres, routes, width, bottom: ROW * rows.len() as f32 + GAP }
+    }
+
+    /// The graph as a picture that stands alone, each step below what it needs.
+    pub(crate) fn svg(&self) -> String {
+        let Layout { centres, routes, width, bottom } = self.layout();
+        let height = bottom + LEGEND.1;
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" aria-label=\"Puzzle graph\" width=\"{width:.0}\" \
              height=\"{height:.0}\" viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"sans-serif\" font-size=\"12\" \
@@ -104,42 +202,29 @@ impl Chart {
              <marker id=\"puzzle-arrow\" viewBox=\"0 0 8 8\" refX=\"8\" refY=\"4\" markerWidth=\"7\" markerHeight=\"7\" \
              orient=\"auto\"><path d=\"M0 0L8 4L0 8z\" fill=\"#555\"/></marker>\n"
         );
-        for &(from, to, link) in &self.links {
-            let ((x, y), (to_x, to_y)) = (centres[from], centres[to]);
-            let down = if to_y > y { 1.0 } else { -1.0 };
-            let arrive = if to_y == y { 1.0 } else { down };
-            // A link that goes back up would lie on the one that came down.
-            let aside = if down < 0.0 { 12.0 } else { 0.0 };
-            let (x, y, to_x, to_y) =
-                (x + aside, y + down * HEIGHT / 2.0, to_x + aside, to_y - arrive * HEIGHT / 2.0);
-            let (bend, to_bend) = (y + down * 24.0, to_y - arrive * 24.0);
-            // A long link bows out, or it would hide behind the nodes between its ends.
-            let bow =
-                if (to_y - y).abs() > ROW { (x.max(to_x) + 110.0).min(width) - x.max(to_x) } else { 0.0 };
-            let (via, to_via) = (x + bow, to_x + bow);
-            let stroke = match link {
-                Link::Feeds => "stroke=\"#555\"",
-                Link::Bars => "stroke=\"#c0392b\" stroke-dasharray=\"5 3\"",
-                Link::Leads => "stroke=\"#888\" stroke-dasharray=\"1.5 3\"",
-            };
-            let _ = writeln!(
-                svg,
-                "<path d=\"M{x:.0} {y:.0}C{via:.0} {bend:.0} {to_via:.0} {to_bend:.0} {to_x:.0} {to_y:.0}\" fill=\"none\" \
-                 {stroke} marker-end=\"url(#puzzle-arrow)\"/>"
-            );
+        for (route, &(.., link)) in routes.iter().zip(&self.links) {
+            let mut path = String::new();
+            for hop in route.windows(2) {
+                let ((x, y), (to_x, to_y)) = (centres[hop[0]], centres[hop[1]]);
+                let down = if to_y > y { 1.0 } else { -1.0 };
+                let arrive = if to_y == y { 1.0 } else { down };
+                // A link that goes back up would lie on the one that came down.
+                let aside = if down < 0.0 { 6.0 } else { 0.0 };
+                let (x, y, to_x, to_y) =
+                    (x + aside, y + down * HEIGHT / 2.0, to_x + aside, to_y - arrive * HEIGHT / 2.0);
+                let (bend, to_bend) = (y + down * 24.0, to_y - arrive * 24.0);
+                let pen = if path.is_empty() { 'M' } else { 'L' };
+                let _ = write!(
+                    path,
+                    "{pen}{x:.0} {y:.0}C{x:.0} {bend:.0} {to_x:.0} {to_bend:.0} {to_x:.0} {to_y:.0}"
+                );
+            }
+            svg += &link.arrow(&path);
         }
-        for (id, (label, role)) in self.nodes.iter().enumerate() {
-            let ((x, y), wide) = (centres[id], width_of(id));
-            let label = label.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            let (left, top, base) = (x - wide / 2.0, y - HEIGHT / 2.0, y + 4.0);
-            let (radius, color) = (if role.is_round() { HEIGHT / 2.0 } else { 3.0 }, role.color());
-            let _ = writeln!(
-                svg,
-                "<rect x=\"{left:.0}\" y=\"{top:.0}\" width=\"{wide:.0}\" height=\"{HEIGHT}\" rx=\"{radius}\" \
-                 fill=\"{color}\" stroke=\"#777\"/><text x=\"{x:.0}\" y=\"{base:.0}\" fill=\"#111\">{label}</text>"
-            );
+        for ((label, role), &centre) in self.nodes.iter().zip(&centres) {
+            svg += &role.labelled_box(label, centre);
         }
-        svg + "</svg>\n"
+        svg + &legend(bottom, width) + "</svg>\n"
     }
 
     /// The nodes in rows, each below all that it needs unless a cycle forbids, and what each needs.
@@ -176,6 +261,18 @@ impl Chart {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_link_passes_beside_the_boxes_between_its_ends() {
+        let mut chart = Chart::default();
+        let [a, b, c] = ["a", "a wide box", "c"].map(|label| chart.add(label, Role::Action));
+        chart.links = vec![(a, b, Link::Feeds), (b, c, Link::Feeds), (a, c, Link::Feeds), (c, a, Link::Bars)];
+        let Layout { centres, routes, .. } = chart.layout();
+        assert_eq!(routes[2..], [[a, 3, c], [c, 4, a]]);
+        for (x, y) in &centres[3..] {
+            assert!(*y == centres[b].1 && (x - centres[b].0).abs() > box_width("a wide box") / 2.0);
+        }
+    }
 
     #[test]
     fn a_cycle_is_laid_out_and_names_stay_text() {
