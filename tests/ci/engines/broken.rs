@@ -207,6 +207,7 @@ fn an_engine_that_cannot_start_is_told_why() {
 
 /// Each run has one reply changed at random. A lie that fits the protocol may go unseen.
 #[test]
+#[ignore = "slow; `make release-check` runs it"]
 fn garbled_replies_never_panic_or_hang() {
     let mut caught = 0;
     for seed in 0..std::env::var("FUZZ_RUNS").map_or(60, |runs| runs.parse().unwrap()) {

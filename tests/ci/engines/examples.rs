@@ -19,6 +19,30 @@ fn generate(program: &[&str], name: &str) -> (TempDir, Vec<Value>) {
     (out, levels)
 }
 
+/// Generates only the first stages of an example's curve, in a copy, and returns their levels.
+fn generate_the_start(name: &str, stages: usize) -> Vec<Value> {
+    let dir = tempdir().unwrap();
+    for folder in [&format!("examples/{name}"), "adapters/csharp", "adapters/python"] {
+        fs::create_dir_all(dir.path().join(folder)).unwrap();
+        for file in
+            fs::read_dir(format!("{ROOT}/{folder}")).unwrap().flatten().filter(|it| it.path().is_file())
+        {
+            fs::copy(file.path(), dir.path().join(folder).join(file.file_name())).unwrap();
+        }
+    }
+    let curve = dir.path().join(format!("examples/{name}/curve.toml"));
+    let whole = fs::read_to_string(&curve).unwrap();
+    fs::write(&curve, &whole[..whole.match_indices("[[stage]]").nth(stages).unwrap().0]).unwrap();
+    run(&dir, &["winnable", "generate", curve.to_str().unwrap(), "--threads", "1"], "").exits(0);
+    levels(&dir.path().join("generated").join(name))
+}
+
+#[test]
+fn the_slow_curves_fill_their_first_stages() {
+    assert_eq!(generate_the_start("sokoban", 2).len(), 6);
+    assert_eq!(generate_the_start("tripeaks", 1).len(), 3);
+}
+
 fn metric(level: &Value, name: &str) -> f64 {
     level["metrics"][name].as_f64().unwrap_or_else(|| panic!("no {name} in {level}"))
 }
@@ -45,6 +69,7 @@ fn rush_hour_reproduces_the_optima_of_a_published_study() {
 }
 
 #[test]
+#[ignore = "slow; `make release-check` runs it"]
 fn sokoban_ships_hand_made_and_sampled_levels_with_hints() {
     let (out, levels) = generate(&["winnable"], "sokoban");
     assert_eq!(levels.len(), 14);
@@ -76,6 +101,7 @@ fn sokoban_is_proved_cross_checked_and_audited() {
 }
 
 #[test]
+#[ignore = "slow; `make release-check` runs it"]
 fn tripeaks_measures_its_helper() {
     let (_, levels) = generate(&["winnable"], "tripeaks");
     assert_eq!(levels.len(), 9);
@@ -99,6 +125,6 @@ fn flood_is_a_whole_command_line() {
     let (out, levels) = generate(&["cargo", "run", "-q", "--example", "flood", "--"], "flood");
     run(ROOT, &["cargo", "run", "-q", "--example", "flood", "--", "conform"], "").exits(0);
     assert_eq!(levels.len(), 15);
-    assert!(levels.iter().all(|level| level["level"]["budget"] == level["metrics"]["budget"]));
+    assert!(levels.iter().all(|level| metric(level, "budget") == metric(level, "shortest") + 2.0));
     assert!(fs::read_dir(&out).unwrap().flatten().any(|file| file.path().extension() == Some("rs".as_ref())));
 }

@@ -92,6 +92,7 @@ fn typescript() {
 }
 
 #[test]
+#[ignore = "slow; `make release-check` runs it"]
 fn javascript() {
     check("javascript", "game.mjs", &["npm", "test"]);
 }
