@@ -103,6 +103,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "builds with dotnet several times; `make release-check` runs it"]
 fn csharp() {
     check("csharp", "Game.cs", &["dotnet", "run", "--", "generated/levels/catalogue.json"]);
 }
