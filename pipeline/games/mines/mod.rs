@@ -72,7 +72,7 @@ impl Game for Mines {
     type Rules = Board;
 
     fn about(&self) -> About {
-        About::new("mines", "Open every cell that is not a mine, by deduction from the first click.")
+        About::new("mines", "Open every cell that is not a mine, by deduction from the first click")
             .starter(include_str!("starter.toml"))
             .without_bots()
             .tolerate(Rejection::Ambiguous)

@@ -83,17 +83,14 @@ impl Game for Nonogram {
     type Rules = Puzzle;
 
     fn about(&self) -> About {
-        About::new(
-            "nonogram",
-            "Fill cells so that each row and column shows its runs, and a picture appears.",
-        )
-        .starter(include_str!("starter.toml"))
-        .without_bots()
-        .metric("cells", "width times height")
-        .metric("filled", "the share of cells that are filled")
-        .metric("runs", "the mean number of runs in a line")
-        .metric("empty_lines", "rows and columns with no run")
-        .metric("first_pass", "the share of cells that some line gives away on an empty grid")
+        About::new("nonogram", "Fill cells so that each row and column shows its runs, and a picture appears")
+            .starter(include_str!("starter.toml"))
+            .without_bots()
+            .metric("cells", "width times height")
+            .metric("filled", "the share of cells that are filled")
+            .metric("runs", "the mean number of runs in a line")
+            .metric("empty_lines", "rows and columns with no run")
+            .metric("first_pass", "the share of cells that some line gives away on an empty grid")
     }
 
     fn generate(&self, params: &Params, rng: &mut Rng) -> Option<Level> {

@@ -24,7 +24,7 @@ impl Game for Piles {
     type Rules = Table;
 
     fn about(&self) -> About {
-        About::new("piles", "stacks of tiles that merge and clear on a hexagonal board")
+        About::new("piles", "Stacks of tiles that merge and clear on a hexagonal board")
             .starter(include_str!("starter.toml"))
             .metric("cells", "open cells on the board")
             .metric("first_clear", "moves of the solution until tiles first clear")

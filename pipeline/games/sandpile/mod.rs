@@ -52,7 +52,7 @@ impl Game for Sandpile {
     type Rules = Table;
 
     fn about(&self) -> About {
-        About::new("sandpile", "Tap grains onto a board until its avalanches leave the target.")
+        About::new("sandpile", "Tap grains onto a board until its avalanches leave the target")
             .without_bots()
             .starter(include_str!("starter.toml"))
             .template(

@@ -47,7 +47,7 @@ impl Game for Sort {
     type Rules = Rack;
 
     fn about(&self) -> About {
-        About::new("sort", "water, ball and bolt sorting")
+        About::new("sort", "Water, ball and bolt sorting")
             .starter(include_str!("starter.toml"))
             .metric("colors", "colours in the level")
             .metric("tubes", "tubes in the level, empty ones included")

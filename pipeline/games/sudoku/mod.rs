@@ -37,7 +37,7 @@ impl Game for Sudoku {
 
     fn about(&self) -> About {
         let about =
-            About::new("sudoku", "Fill the grid so that each row, column and box holds each digit once.")
+            About::new("sudoku", "Fill the grid so that each row, column and box holds each digit once")
                 .without_bots()
                 .starter(include_str!("starter.toml"));
         effort::METRICS.iter().fold(about, |about, (name, meaning)| about.metric(name, meaning))
