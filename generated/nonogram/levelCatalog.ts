@@ -137,6 +137,12 @@ class Reader {
     return this.text() === "1";
   }
 
+  has(): boolean {
+    if (this.tokens[this.next] !== "-") return true;
+    this.next++;
+    return false;
+  }
+
   number(): number {
     return Number(this.text());
   }
@@ -145,8 +151,8 @@ class Reader {
     return Array.from({ length: this.number() }, item);
   }
 
-  map<T>(item: () => T): Map<string, T> {
-    return new Map(this.list((): [string, T] => [this.text(), item()]));
+  map<T>(item: () => T): Record<string, T> {
+    return Object.fromEntries(this.list((): [string, T] => [this.text(), item()]));
   }
 }
 

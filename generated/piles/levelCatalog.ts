@@ -20,7 +20,7 @@ export function all(): Level[] {
 /** What the game needs to set a level up. */
 export interface Puzzle {
   board: string[];
-  piles: Map<string, string>;
+  piles: Record<string, string>;
   feed: string[];
   hand: number;
   clear: number;
@@ -160,6 +160,12 @@ class Reader {
     return this.text() === "1";
   }
 
+  has(): boolean {
+    if (this.tokens[this.next] !== "-") return true;
+    this.next++;
+    return false;
+  }
+
   number(): number {
     return Number(this.text());
   }
@@ -168,8 +174,8 @@ class Reader {
     return Array.from({ length: this.number() }, item);
   }
 
-  map<T>(item: () => T): Map<string, T> {
-    return new Map(this.list((): [string, T] => [this.text(), item()]));
+  map<T>(item: () => T): Record<string, T> {
+    return Object.fromEntries(this.list((): [string, T] => [this.text(), item()]));
   }
 }
 

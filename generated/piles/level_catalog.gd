@@ -27,26 +27,6 @@ static func all() -> Array[CatalogLevel]:
 	return levels
 
 
-## What the game needs to set a level up.
-class CatalogPuzzle:
-	var board: Array[String] = []
-	var piles: Dictionary
-	var feed: Array[String] = []
-	var hand: int
-	var clear: int
-	var target: int
-	var budget: int
-
-	func _init(_r: CatalogReader) -> void:
-		self.board.assign(_r.list(func() -> Variant: return _r.text()))
-		self.piles = _r.map(func() -> Variant: return _r.text())
-		self.feed.assign(_r.list(func() -> Variant: return _r.text()))
-		self.hand = _r.whole()
-		self.clear = _r.whole()
-		self.target = _r.whole()
-		self.budget = _r.whole()
-
-
 class CatalogMetrics:
 	## The mean moves of the best tenth of the imperfect bot's runs.
 	var bot_best_moves: float
@@ -124,7 +104,7 @@ class CatalogLevel:
 	## The moves that the player gets.
 	var budget: int
 	## The board, and whatever else the game starts from.
-	var puzzle: CatalogPuzzle
+	var puzzle: Dictionary
 	## Moves that win.
 	var solution: Array[String] = []
 	## How it measured.
@@ -135,7 +115,7 @@ class CatalogLevel:
 		self.stage = _r.text()
 		self.seed = _r.optional(func() -> Variant: return _r.whole())
 		self.budget = _r.whole()
-		self.puzzle = CatalogPuzzle.new(_r)
+		self.puzzle = _r.read_Puzzle()
 		self.solution.assign(_r.list(func() -> Variant: return _r.text()))
 		self.metrics = CatalogMetrics.new(_r)
 
@@ -160,6 +140,14 @@ class CatalogReader:
 	func real() -> float:
 		return float(self.text())
 
+	func number() -> Variant:
+		if self._tokens[self._next].is_valid_int():
+			return self.whole()
+		return self.real()
+
+	func lacks() -> bool:
+		return self._tokens[self._next] == "-" and self.text() == "-"
+
 	func optional(item: Callable) -> Variant:
 		if self.flag():
 			return item.call()
@@ -177,6 +165,18 @@ class CatalogReader:
 			var key: String = self.text()
 			items[key] = item.call()
 		return items
+
+	func read_Puzzle() -> Dictionary:
+		var _r: CatalogReader = self
+		var fields: Dictionary = {}
+		fields["board"] = _r.list(func() -> Variant: return _r.text())
+		fields["piles"] = _r.map(func() -> Variant: return _r.text())
+		fields["feed"] = _r.list(func() -> Variant: return _r.text())
+		fields["hand"] = _r.whole()
+		fields["clear"] = _r.whole()
+		fields["target"] = _r.whole()
+		fields["budget"] = _r.whole()
+		return fields
 
 
 const _SEPARATOR: String = "|"

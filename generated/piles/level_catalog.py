@@ -5,7 +5,7 @@ This file is yours, to use and license as you like. It needs no attribution.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypedDict
 
 #: How many levels there are. They are numbered from 1.
 COUNT: Final[int] = 96
@@ -33,17 +33,19 @@ def all_levels() -> list[Level]:
     return [level(number) for number in range(1, COUNT + 1)]
 
 
-@dataclass(frozen=True)
-class Puzzle:
-    """What the game needs to set a level up."""
-
-    board: list[str]
-    piles: dict[str, str]
-    feed: list[str]
-    hand: int
-    clear: int
-    target: int
-    budget: int
+#: What the game needs to set a level up.
+Puzzle = TypedDict(
+    "Puzzle",
+    {
+        "board": "list[str]",
+        "piles": "dict[str, str]",
+        "feed": "list[str]",
+        "hand": "int",
+        "clear": "int",
+        "target": "int",
+        "budget": "int",
+    },
+)
 
 
 @dataclass(frozen=True)
@@ -111,15 +113,15 @@ class Level:
 
 
 def _readPuzzle(r: _Reader) -> Puzzle:
-    return Puzzle(
-        board=[r.text() for _ in r.items()],
-        piles={r.text(): r.text() for _ in r.items()},
-        feed=[r.text() for _ in r.items()],
-        hand=r.whole(),
-        clear=r.whole(),
-        target=r.whole(),
-        budget=r.whole(),
-    )
+    return {
+        "board": [r.text() for _ in r.items()],
+        "piles": {r.text(): r.text() for _ in r.items()},
+        "feed": [r.text() for _ in r.items()],
+        "hand": r.whole(),
+        "clear": r.whole(),
+        "target": r.whole(),
+        "budget": r.whole(),
+    }
 
 
 def _readMetrics(r: _Reader) -> Metrics:
@@ -167,10 +169,10 @@ def _index(number: int) -> int:
 
 class _Reader:
     def __init__(self, packed: str) -> None:
-        self._tokens = iter(packed.split(_SEPARATOR))
+        self._tokens = packed.split(_SEPARATOR)[::-1]
 
     def text(self) -> str:
-        return next(self._tokens)
+        return self._tokens.pop()
 
     def flag(self) -> bool:
         return self.text() == "1"
@@ -180,6 +182,9 @@ class _Reader:
 
     def real(self) -> float:
         return float(self.text())
+
+    def number(self) -> float:
+        return self.whole() if self._tokens[-1].lstrip("-").isdigit() else self.real()
 
     def items(self) -> range:
         return range(self.whole())

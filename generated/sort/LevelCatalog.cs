@@ -123,15 +123,34 @@ public static class LevelCatalog
         /// <summary>How it measured.</summary>
         public Metrics Metrics { get; }
 
+        /// <summary>The puzzle as JSON, just as the game made it, to read into a class of your own.</summary>
+        public string PuzzleJson()
+        {
+            Reader r = atPuzzle.Copy();
+            return JsonOfPuzzle(r);
+        }
+
+        private readonly Reader atPuzzle;
+
         internal Level(Reader r)
         {
             Number = r.Int();
             Stage = r.Text();
             Seed = r.Bool() ? (long?)r.Long() : null;
+            atPuzzle = r.Copy();
             Puzzle = new Puzzle(r);
             Solution = r.List(() => r.Text());
             Metrics = new Metrics(r);
         }
+    }
+
+    private static string JsonOfPuzzle(Reader r)
+    {
+        var fields = new List<string>();
+        fields.Add("\"tubes\"" + ":" + r.JsonList(() => r.JsonText()));
+        fields.Add("\"capacity\"" + ":" + r.Text());
+        fields.Add("\"rule\"" + ":" + r.JsonText());
+        return "{" + string.Join(",", fields) + "}";
     }
 
     private const string Separator = "|";
@@ -166,6 +185,24 @@ public static class LevelCatalog
             var items = new Dictionary<string, T>();
             for (int left = Int(); left > 0; left--) items.Add(Text(), item());
             return items;
+        }
+
+        internal const string Null = "null";
+        internal Reader Copy() => (Reader)MemberwiseClone();
+        internal bool Has() => tokens[next] != "-" || Text() != "-";
+        internal string JsonBool() => Bool() ? "true" : "false";
+        internal string JsonList(Func<string> item) => "[" + string.Join(",", List(item)) + "]";
+        internal string JsonMap(Func<string> item) => "{" + string.Join(",", List(() => JsonText() + ":" + item())) + "}";
+
+        internal string JsonText()
+        {
+            var json = new System.Text.StringBuilder("\"");
+            foreach (char c in Text())
+            {
+                if (c < ' ' || c == '"' || c == '\\') json.Append("\\u").Append(((int)c).ToString("x4", CultureInfo.InvariantCulture));
+                else json.Append(c);
+            }
+            return json.Append('"').ToString();
         }
     }
 

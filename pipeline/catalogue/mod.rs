@@ -8,6 +8,7 @@ pub(crate) use crate::input::FORMAT;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -136,7 +137,13 @@ impl Catalogue {
             input::digest(value.to_string())
         };
         let head = sorted(serde_json::to_value((&self.game, &self.stages)));
-        input::digest(self.levels.iter().fold(head, |all, entry| all + &sorted(serde_json::to_value(entry))))
+        input::digest(
+            head + &self
+                .levels
+                .par_iter()
+                .map(|entry| sorted(serde_json::to_value(entry)))
+                .collect::<String>(),
+        )
     }
 
     /// The file's text: a line for each stage and each level, so that a diff shows which changed.
@@ -153,11 +160,11 @@ fn line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a catalogue is plain data")
 }
 
-fn lines<T: Serialize>(items: &[T]) -> String {
+fn lines<T: Serialize + Sync>(items: &[T]) -> String {
     if items.is_empty() {
         return "[]".to_owned();
     }
-    format!("[\n    {}\n  ]", items.iter().map(line).collect::<Vec<_>>().join(",\n    "))
+    format!("[\n    {}\n  ]", items.par_iter().map(line).collect::<Vec<_>>().join(",\n    "))
 }
 
 /// Reads a file of ours, refusing a newer format by name before anything else can go wrong with it.

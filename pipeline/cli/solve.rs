@@ -82,7 +82,9 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
         _ if refused.is_some() => {}
         Err(problem) => refused = Some(problem),
         Ok(answered) => {
-            if args.json {
+            if args.json && answered.checked.is_none() {
+                print::json(&answered.verdict);
+            } else if args.json {
                 print::json(&answered.json());
             } else {
                 say!("{}", answered.text(record));

@@ -116,6 +116,9 @@ fn stored<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
 /// Reads what a person wrote. A key or a word that differs from one of ours only in letter case or
 /// British spelling is taken for it; anything else is refused with the nearest name.
 pub(crate) fn as_written<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
+    if let Ok(read) = T::deserialize(value) {
+        return Ok(read);
+    }
     let mut value = value.clone();
     drop_points(&mut value);
     loop {

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::{Document, Kind, Problem, json, name_of};
-use crate::driver::native::spelling;
 use crate::driver::{AnyGame, Refusal, guard};
 use crate::game::{Invalid, Source};
 
@@ -87,7 +86,7 @@ pub(crate) fn parse(
     }
     let check = |Written { line, span, mut level, mut wrapper }| {
         let check = |level: &Value| guard(|| game.level(level, top_first));
-        let par = take(&mut wrapper, "par").or(take(&mut level.clone(), "par"));
+        let par = take(&mut wrapper, "par").or_else(|| Some(level[key_for(&level, "par")?].clone()));
         let shipped_budget = wrapper["metrics"]["budget"].as_u64();
         let has_stray_budget = take(&mut wrapper, "budget").is_some_and(|budget| budget != level["budget"]);
         // A claimed par is no part of a level, unless the game makes it one.
@@ -160,9 +159,7 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
         }
         line += document.text[counted..span.start.max(counted)].matches('\n').count();
         counted = span.start.max(counted);
-        let is_wrapper = value.as_object().is_some_and(|keys| {
-            keys.iter().any(|(key, inner)| spelling(key) == "level" && inner.is_object())
-        });
+        let is_wrapper = key_for(&value, "level").is_some_and(|key| value[key].is_object());
         Ok(match is_wrapper.then(|| take(&mut value, "level")).flatten() {
             Some(level) => Written { line, span: Some(span), level, wrapper: value },
             None => Written { line, span: Some(span), level: value, wrapper: Value::Null },
@@ -171,11 +168,14 @@ fn from_json(document: &Document) -> Result<Vec<Written>, Problem> {
     values.into_iter().map(unwrap).collect()
 }
 
-/// Removes one of our keys from an object, however it is spelt.
+/// One of our one-word keys, as an object spells it.
+fn key_for<'v>(value: &'v Value, name: &str) -> Option<&'v String> {
+    value.as_object()?.keys().find(|key| key.trim().eq_ignore_ascii_case(name))
+}
+
 fn take(value: &mut Value, name: &str) -> Option<Value> {
-    let keys = value.as_object_mut()?;
-    let key = keys.keys().find(|key| spelling(key) == name)?.clone();
-    keys.shift_remove(&key)
+    let key = key_for(value, name)?.clone();
+    value.as_object_mut()?.shift_remove(&key)
 }
 
 /// Points at the key or the line that `invalid` names, or else at the level.

@@ -145,7 +145,7 @@ impl<'a> Sampler<'a> {
     /// How many candidates to judge at once: enough for every thread, and seldom more than are needed.
     fn batch(&self, missing: usize) -> u32 {
         let (sampled, threads) = (f64::from(self.tally.sampled), rayon::current_num_threads() as u32);
-        let likely = 0.7 * missing as f64 * (sampled + 1.0) / (self.survivors() + 2.0);
+        let likely = 0.9 * missing as f64 * (sampled + 1.0) / (self.survivors() + 2.0);
         if threads == 1 { 1 } else { (likely.min(sampled + 64.0) as u32).min(1024).max(threads) }
     }
 }

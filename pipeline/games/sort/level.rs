@@ -1,5 +1,7 @@
 //! A level as it is written, and the checked deal that the rules play.
 
+use std::borrow::Cow;
+
 use std::fmt;
 
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
@@ -67,21 +69,25 @@ impl<'de> Deserialize<'de> for Written {
 
 impl Written {
     /// The name of each piece's colour, or why one has none.
-    pub(super) fn names(&self) -> Result<Vec<String>, String> {
-        let letter = |letter: char| match letter.is_alphanumeric() {
-            true => Ok(letter.to_string()),
-            false => Err(format!("{letter:?} is not a letter or a digit; leave free places out")),
-        };
-        let listed = |piece: &Value| match piece {
-            Value::String(name) if name.contains([',', '|']) || name.contains(char::is_control) => {
-                Err(format!("the name {piece} may not hold a comma, a `|` or a control character"))
+    pub(super) fn names(&self) -> Result<Vec<Cow<'_, str>>, String> {
+        fn letter(letter: &str) -> Result<Cow<'_, str>, String> {
+            match letter.chars().find(|letter| !letter.is_alphanumeric()) {
+                Some(odd) => Err(format!("{odd:?} is not a letter or a digit; leave free places out")),
+                None => Ok(letter.into()),
             }
-            Value::String(name) if !name.trim().is_empty() => Ok(name.clone()),
-            Value::Number(number) if !number.is_f64() => Ok(number.to_string()),
-            _ => Err(format!("{piece} is not a colour's name or a whole number; leave free places out")),
-        };
+        }
+        fn listed(piece: &Value) -> Result<Cow<'_, str>, String> {
+            match piece {
+                Value::String(name) if name.contains([',', '|']) || name.contains(char::is_control) => {
+                    Err(format!("the name {piece} may not hold a comma, a `|` or a control character"))
+                }
+                Value::String(name) if !name.trim().is_empty() => Ok(name.into()),
+                Value::Number(number) if !number.is_f64() => Ok(number.to_string().into()),
+                _ => Err(format!("{piece} is not a colour's name or a whole number; leave free places out")),
+            }
+        }
         match self {
-            Self::Letters(letters) => letters.chars().map(letter).collect(),
+            Self::Letters(letters) => letters.matches(|_| true).map(letter).collect(),
             Self::List(pieces) => pieces.iter().map(listed).collect(),
         }
     }
@@ -152,12 +158,13 @@ impl Level {
         }
         // Read as a colour, padding would turn a good level into one that is proved impossible.
         let padding =
-            |name: &&String| ["0", "-1", "empty", "none", "_", "-", "."].contains(&&*name.to_lowercase());
+            |name: &&Cow<str>| ["0", "-1", "empty", "none", "_", "-", "."].contains(&&*name.to_lowercase());
         if no_room && let Some(name) = names.iter().find(padding) {
             return Err(refuse(format!("every tube is full; if `{name}` marks a free place, leave it out")));
         }
-        let number = |name: &String| names.partition_point(|other| other <= name);
+        let number = |name: &Cow<str>| names.partition_point(|other| other <= name);
         let tubes = tubes.iter().map(|pieces| pieces.iter().map(number).collect()).collect();
+        let names = names.into_iter().map(Cow::into_owned).collect();
         Ok(Deal { tubes, capacity: self.capacity, rule: self.rule, names, listed: self.listed() })
     }
 }

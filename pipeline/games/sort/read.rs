@@ -107,7 +107,7 @@ impl Draft {
         let (mut counts, mut tallest) = (BTreeMap::<String, usize>::new(), 1);
         for names in self.tubes.iter().filter_map(|tube| tube.names().ok()) {
             tallest = tallest.max(names.len());
-            names.into_iter().for_each(|name| *counts.entry(name).or_default() += 1);
+            names.into_iter().for_each(|name| *counts.entry(name.into_owned()).or_default() += 1);
         }
         let fits = |size: &usize| !counts.is_empty() && counts.values().all(|count| count % size == 0);
         let sizes: Vec<_> = (tallest..=MOST_CAPACITY as usize).filter(fits).collect();
