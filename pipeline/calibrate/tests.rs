@@ -215,3 +215,20 @@ fn a_written_curve_keeps_its_comments_and_gives_the_fitted_difficulty() {
         assert!((68.0..74.0).contains(&difficulty), "{difficulty}");
     }
 }
+
+#[test]
+fn fuzzed_csvs_are_read_or_refused_by_name() {
+    let samples = [
+        "level,mean_time,won,tries\n1,83.5,3,4\n2,\"1,250\",1,9\n",
+        "sep=;\nA title\nMean-Time;Level;won;tries\n1:23,5;1;50%;2\n1.250,0;2;0;1\n",
+    ];
+    for csv in crate::input::fuzz::mangled(&samples) {
+        for outcome in [time(), wins(Some("tries"))] {
+            let is_sound = match read(outcome, csv.clone()) {
+                Ok(results) => results.iter().all(|result| result.is_finite()),
+                Err(problem) => problem.contains("r.csv"),
+            };
+            assert!(is_sound, "{}", String::from_utf8_lossy(&csv));
+        }
+    }
+}

@@ -63,6 +63,10 @@ const TEXTS: &[(&str, &str)] = &[
         "#A nobody\n..6|..2|798\n.17|.35|2..\n..8|...|...\n---+---+---\n...|.63|.17\n2..|9.4|..5\n63.|57.|...\n---+---+---\n...|...|9..\n..5|42.|38.\n842|3..|5..\n",
     ),
     ("nonogram", "title \"a\"\nwidth 3\nheight 2\n\nrows\n1,1\n2\n\ncolumns\n2\n1\n1\n\ngoal \"101110\"\n"),
+    ("mines", "# a board\n. 1 * 1\no . . .\n\n*..\n..o\n"),
+    ("sliding", "# a board\n1 2 3\n4 . 5\n7 8 6\n\n1,2\n_,3\n"),
+    ("quest", include_str!("../../examples/quest/museum.toml")),
+    ("sort", "capacity: 2\nAB\nBA\n-\n\nrule: single\nred, blue\nblue, red\n-\n"),
     ("sort", "[[\"red\", \"blue\"], [\"blue\", \"red\"], []]\n"),
     ("sort", "{\"tubes\": [[1, 2], [2, 1], []], \"capacity\": 2}\n"),
 ];

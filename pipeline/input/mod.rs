@@ -2,7 +2,7 @@
 
 pub(crate) mod folder;
 #[cfg(test)]
-mod fuzz;
+pub(crate) mod fuzz;
 pub(crate) mod json;
 pub(crate) mod levels;
 mod problem;
