@@ -143,9 +143,10 @@ edition = "2024"
 serde = {{ version = "1", features = ["derive"] }}
 winnable = {{ version = "{version}"{path} }}
 
-# Searches crawl without optimisation.
+# Searches crawl without optimisation, and more of it, or debug information, slows the first build.
 [profile.dev]
-opt-level = 2
+opt-level = 1
+debug = false
 
 # This crate stands alone, even inside another's folder.
 [workspace]
