@@ -3,8 +3,9 @@
 //! This module is no part of the API: it exists only under the feature `unstable-bench`, and any
 //! release may change it.
 
-use crate::driver::Fault;
 use crate::games::registry::Games;
+use crate::search::stop::Fault;
+
 pub use crate::games::{nonogram::line_solved, sudoku::is_unique};
 
 /// Hands `each` the first `count` levels that a game's generator makes from the seeds 0, 1, 2…

@@ -79,22 +79,31 @@
 #[cfg(feature = "unstable-bench")]
 #[doc(hidden)]
 pub mod bench;
-mod bots;
 mod calibrate;
 mod catalogue;
+mod check;
 mod cli;
 mod curve;
-mod driver;
 mod embed;
 mod emit;
+mod engine;
 pub mod game;
 mod games;
 mod input;
+#[cfg(feature = "mcp")]
+mod mcp;
+mod players;
+mod project;
+mod puzzle;
 mod report;
+mod review;
+mod run;
 mod search;
 mod steps;
+mod story;
+mod text;
 
 pub use cli::main;
-pub use driver::verdict::Status;
 pub use embed::{Error, Level, Position, Verdict};
 pub use games::registry::Games;
+pub use puzzle::verdict::Status;

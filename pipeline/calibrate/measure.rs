@@ -1,20 +1,24 @@
 //! Measuring the played levels, once for each error rate that the bot might have.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
 use super::Study;
 use super::results::Played;
-use crate::bots::imperfect::Bot;
-use crate::curve::Terms;
-use crate::driver::Stop;
-use crate::driver::probe::{Metric, Probe, metrics_of};
-use crate::game::{About, Metrics, suggest};
+use crate::catalogue::candidate::Found;
+use crate::curve::MeasureSettings;
+use crate::game::{About, Metrics};
 use crate::input::Problem;
-use crate::steps::analyze::Lab;
-use crate::steps::candidate::Found;
-use crate::steps::stopped;
+use crate::players::imperfect::Bot;
+use crate::puzzle::probe::{Metric, Probe, metrics_of};
+use crate::run::context::problem_at;
+use crate::search::stop::Stop;
+use crate::steps::analyze::{Analyzer, BotRuns};
+use crate::steps::generate::NewLevel;
+use crate::steps::solve::solve;
+use crate::text::suggest;
 
 /// The usual rate is first, so that it wins a tie.
 const ERROR_RATES: [f64; 6] = [0.1, 0.02, 0.05, 0.2, 0.3, 0.5];
@@ -63,34 +67,39 @@ impl Menu {
         let measure = |level: &Played| {
             let measured = self.measure_one(study, level);
             (study.progress)(done.fetch_add(1, Relaxed) + 1, played.len());
-            measured.map_err(|stop| stopped(&format!("{file}:{}", level.line), stop))
+            measured.map_err(|stop| problem_at(&format!("{file}:{}", level.line), stop))
         };
         played.par_iter().map(measure).collect()
     }
 
     fn measure_one(&self, study: &Study, played: &Played) -> Result<Option<Vec<Metrics>>, Stop> {
-        let terms = played.known.terms;
-        let lab = |error_rate| {
-            let limits = study.limits.with_states(terms.max_states);
-            Lab::new(study.game, Terms { bot: Bot { error_rate, ..terms.bot }, ..terms }, limits)
+        let settings = played.known.settings;
+        let analyzer = |error_rate| {
+            let limits = study.limits.with_states(settings.max_states);
+            Analyzer::new(
+                study.game,
+                MeasureSettings { bot: Bot { error_rate, ..settings.bot }, ..settings },
+                limits,
+            )
         };
-        let (mut candidate, verdict) = lab(terms.bot.error_rate).solve(&played.known.level, true)?;
-        if let Some(limit) = verdict.limit.filter(|&limit| limit != crate::game::Limit::States) {
+        let usual = analyzer(settings.bot.error_rate);
+        let (mut analysis, verdict) = solve(&usual, NewLevel::Shipped(&played.known.level))?;
+        if let Some(limit) = verdict.and_then(|verdict| verdict.machine_limit()) {
             return Err(limit.into());
-        } else if candidate.found != Found::Win {
+        } else if analysis.candidate.found != Found::Win {
             return Ok(None);
         }
-        let take = |candidate: &mut _, error_rate, wanted: fn(&Metric) -> bool| {
-            let lab = lab(error_rate);
-            let mut analysis = lab.examine(candidate, false);
-            for metric in self.metrics.iter().filter(|metric| wanted(metric)) {
-                analysis.metric(&metric.name)?;
-            }
-            Ok::<_, Stop>(analysis.metrics)
-        };
         // The candidate remembers what is measured here, so only the bot plays again below.
-        take(&mut candidate, terms.bot.error_rate, |metric| !needs_bot(metric))?;
-        let at_rate = |&rate: &f64| take(&mut candidate.clone(), rate, |_| true);
+        for metric in self.metrics.iter().filter(|metric| !needs_bot(metric)) {
+            analysis.metric(&metric.name)?;
+        }
+        let at_rate = |&rate: &f64| {
+            let analyzer = analyzer(rate);
+            let mut analysis = analyzer.resume(analysis.candidate.clone());
+            analysis.runs = BotRuns::First;
+            self.metrics.iter().try_for_each(|metric| analysis.metric(&metric.name).map(drop))?;
+            Ok(analysis.metrics)
+        };
         self.error_rates.iter().map(at_rate).collect::<Result<_, _>>().map(Some)
     }
 }

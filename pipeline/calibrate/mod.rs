@@ -10,13 +10,14 @@ pub(crate) mod plot;
 mod ranks;
 mod results;
 mod sheet;
+mod study;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod validate;
 
-pub(crate) use numbers::Decimal;
-pub(crate) use results::{Columns, Known, Outcome};
+pub(crate) use numbers::{Decimal, significant};
+pub(crate) use study::{Columns, Known, Outcome, Study};
 pub(crate) use validate::Score;
 
 use std::path::Path;
@@ -25,13 +26,12 @@ use serde::Serialize;
 
 use self::fit::{Fit, Sample};
 use self::measure::{Menu, needs_bot};
-use self::results::{Numbered, Played, Results};
+use self::results::{Played, Results};
 use self::sheet::Sheet;
-use crate::curve::Terms;
-use crate::driver::AnyGame;
-use crate::driver::verdict::count;
-use crate::game::{Limits, Metrics};
+use crate::game::Metrics;
 use crate::input::Problem;
+use crate::puzzle::any_game::AnyGame;
+use crate::text::count;
 
 /// With fewer levels, a fold has too few to test anything on.
 const FEWEST_LEVELS: usize = 20;
@@ -41,24 +41,6 @@ const FEW_PLAYS: f64 = 5.0;
 
 /// The difficulties that are put in the players' own terms.
 const MARKS: [f64; 5] = [10.0, 30.0, 50.0, 70.0, 90.0];
-
-/// What to fit, and how.
-pub(crate) struct Study<'a> {
-    pub(crate) game: &'a dyn AnyGame,
-    pub(crate) columns: Columns,
-    pub(crate) numbered: Numbered<'a>,
-    /// How a level that is written in the CSV is measured.
-    pub(crate) terms: Terms,
-    /// The time and memory for one level.
-    pub(crate) limits: Limits,
-    /// The metrics to choose from; if empty, the usual ones.
-    pub(crate) metrics: &'a [String],
-    pub(crate) most_terms: usize,
-    /// The bot's error rate, if it is not to be fitted.
-    pub(crate) error_rate: Option<f64>,
-    /// Told how many levels have been measured, and of how many.
-    pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
-}
 
 /// A model, fitted to every level, and how the same fitting did on levels that it had not seen.
 #[derive(Serialize)]
@@ -292,9 +274,4 @@ fn doubts(calibration: &Calibration, outcome: &Outcome) -> Vec<String> {
         ));
     }
     doubts
-}
-
-/// Rounded to this many significant digits.
-pub(crate) fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }

@@ -118,3 +118,8 @@ pub(super) fn read(
     let values = cells().map(value).collect::<Result<Vec<_>, _>>()?;
     Ok(values.chunks(units.len()).map(<[f64]>::to_vec).collect())
 }
+
+/// Rounded to this many significant digits.
+pub(crate) fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}

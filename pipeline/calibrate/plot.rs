@@ -31,7 +31,7 @@ pub(crate) fn svg(calibration: &Calibration, misses: usize) -> String {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img">"#
         ),
-        format!(r#"<title>Fitted difficulty against players' results</title><style>{STYLE}</style>"#),
+        format!(r#"{SIGNATURE}<style>{STYLE}</style>"#),
         format!(r#"<rect width="{width}" height="{height}"/>"#),
         format!(
             r#"<text x="{LEFT}" y="30" font-size="17" font-weight="600">{game}: the model against the players</text>"#
@@ -94,3 +94,6 @@ fn escaped(text: &str) -> String {
         .collect();
     plain.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
+
+/// Text near the start of every plot.
+pub(crate) const SIGNATURE: &str = "<title>Fitted difficulty against players' results</title>";

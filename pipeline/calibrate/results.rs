@@ -1,43 +1,20 @@
 //! Players' results, summed for each level.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
-
-use serde_json::Value;
 
 use super::Study;
-use super::numbers::{self, Decimal, Unit, is_blank};
+use super::numbers::{self, Unit, is_blank, significant};
 use super::sheet::{Row, Sheet, Wanted};
-use crate::catalogue::Catalogue;
-use crate::curve::{Budget, Curve, Terms};
-use crate::driver::verdict::grouped;
-use crate::driver::{AnyGame, budget_of};
+use super::study::{Columns, Known, Outcome};
 use crate::game::Source;
-use crate::input::{self, Problem, levels};
-use crate::steps::{generate::identity, stopped};
+use crate::input::{Problem, levels};
+use crate::puzzle::any_game::{AnyGame, StackOrder};
+use crate::puzzle::level::budget_of;
+use crate::steps::generate::identity;
+use crate::text::grouped;
 
 /// The most different levels in one file.
 const MOST_LEVELS: usize = 20_000;
-
-/// Which columns hold what.
-pub(crate) struct Columns {
-    pub(crate) level: String,
-    pub(crate) outcome: Outcome,
-    pub(crate) decimal: Option<Decimal>,
-}
-
-/// What was recorded of the players, and under which headers.
-pub(crate) enum Outcome {
-    /// Without `attempts`, each row is one.
-    Wins {
-        wins: String,
-        attempts: Option<String>,
-    },
-    WinRate(String),
-    Time(String),
-    /// Any number that is greater for a harder level.
-    Rating(String),
-}
 
 impl Outcome {
     fn columns(&self) -> Vec<(Wanted<'_>, Unit)> {
@@ -65,46 +42,9 @@ impl Outcome {
     }
 }
 
-/// A level, and how it is measured.
-#[derive(Clone)]
-pub(crate) struct Known {
-    pub(super) level: Value,
-    pub(super) terms: Terms,
-}
-
-impl Known {
-    /// The levels of a catalogue, each under its stage's terms and with the budget that it shipped with.
-    pub(crate) fn of_catalogue(catalogue: Catalogue, curve: Option<&Curve>, usual: Terms) -> Vec<Self> {
-        let known = |entry: crate::catalogue::Entry| {
-            let terms = curve.and_then(|curve| curve.stage(&entry.stage)).map_or(usual, |stage| stage.terms);
-            let budget = entry.budget().map_or(Budget::None, Budget::Fixed);
-            Self { level: entry.level, terms: Terms { budget, ..terms } }
-        };
-        catalogue.levels.into_iter().map(known).collect()
-    }
-
-    /// The levels of a catalogue or of any level file.
-    pub(crate) fn read(
-        game: &dyn AnyGame,
-        path: &Path,
-        curve: Option<&Curve>,
-        terms: Terms,
-    ) -> Result<Vec<Self>, Problem> {
-        let source = input::read(path, levels::MOST_MB)?;
-        let records = levels::parse(game, &input::name_of(path), &source, false)?;
-        Ok(match source.text().and_then(|text| serde_json::from_str(text).ok()) {
-            Some(catalogue) => Self::of_catalogue(catalogue, curve, terms),
-            None => records.into_iter().map(|record| Self { level: record.level, terms }).collect(),
-        })
-    }
-}
-
-/// Gives the levels that a CSV's numbers stand for. It is called only if the CSV has numbers.
-pub(crate) type Numbered<'a> = &'a (dyn Fn() -> Result<Vec<Known>, Problem> + Sync);
-
 pub(super) struct Played {
     pub(super) known: Known,
-    /// What it shares with its twins, and with no other level.
+    /// What it shares with its duplicates, and with no other level.
     pub(super) key: String,
     /// Its first row, and that row's cell for it.
     pub(super) line: usize,
@@ -175,9 +115,13 @@ impl Results {
                 let known = finder.level(row)?;
                 // Twins are one level, or one of them would be tested on a fit that had seen the other.
                 let place = format!("{}:{}", sheet.name, row.line);
-                let twin =
-                    identity(study.game, &known.level).map_err(|fault| stopped(&place, fault.into()))?;
-                let key = format!("{twin} {:?} {:?}", budget_of(&known.level), known.terms.budget);
+                let board = identity(study.game, &known.level)
+                    .map_err(|fault| Problem::game_failed(&place, &fault))?;
+                let key = format!(
+                    "{board} {:?} {:?}",
+                    budget_of(study.game.about(), &known.level),
+                    known.settings.budget
+                );
                 let first = Played {
                     known,
                     key: key.clone(),
@@ -197,7 +141,7 @@ impl Results {
             let mean = level.result / level.plays;
             let result = if matches!(outcome, Outcome::Time(_)) { mean.exp() } else { mean };
             // Equal results must tie, whatever order they were summed in.
-            Played { result: super::significant(result, 10), ..level }
+            Played { result: significant(result, 10), ..level }
         };
         skipped.sort_unstable();
         Ok(Self { played: played.into_values().map(finish).collect(), skipped })
@@ -227,14 +171,15 @@ impl Finder<'_> {
         }
         let name = format!("the `{}` cell", sheet.headers[0]);
         let records =
-            levels::parse(self.study.game, &name, &Source::new(cell.as_str()), false).map_err(|problem| {
-                sheet
-                    .problem(row, 0, "is not a level or a level's number")
-                    .and(&problem)
-                    .of_kind(problem.kind)
-            })?;
+            levels::parse(self.study.game, &name, &Source::new(cell.as_str()), StackOrder::BottomFirst)
+                .map_err(|problem| {
+                    sheet
+                        .problem(row, 0, "is not a level or a level's number")
+                        .and(&problem)
+                        .of_kind(problem.kind)
+                })?;
         match <[_; 1]>::try_from(records) {
-            Ok([record]) => Ok(Known { level: record.level, terms: self.study.terms }),
+            Ok([record]) => Ok(Known { level: record.level, settings: self.study.settings }),
             Err(records) => Err(sheet.problem(row, 0, &format!("holds {} levels", records.len()))),
         }
     }

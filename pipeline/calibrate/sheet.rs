@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use crate::game::{Source, suggest};
+use crate::game::Source;
 use crate::input::{self, Problem};
+use crate::text::suggest;
 
 /// The largest CSV, in megabytes.
 const MOST_MB: u64 = 256;

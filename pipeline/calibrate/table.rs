@@ -3,7 +3,7 @@
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
 
 use super::Calibration;
-use crate::catalogue::write::write_like;
+use crate::catalogue::write::rewrite;
 use crate::curve::edit::key_in;
 use crate::curve::{Curve, Model};
 use crate::input::{Document, Problem};
@@ -22,15 +22,15 @@ pub(crate) fn write_into(curve: &Curve, calibration: &Calibration) -> Result<Vec
     // Measuring takes a while, and the file may have been saved meanwhile.
     let (path, name) = (&curve.path, curve.document.name.clone());
     let source = crate::input::read(path, 4)?;
-    let text = edited(source.text().unwrap_or(&curve.document.text), calibration)
-        .map_err(|error| Problem::input(format!("{name}: {error}")))?;
+    let old = source.text().unwrap_or(&curve.document.text);
+    let text = edited(old, calibration).map_err(|error| Problem::input(format!("{name}: {error}")))?;
     let written = Curve::parse(path, Document { name, text: text.clone() }, &|_| Ok(curve.game.clone()))?;
-    write_like(path, &text)?;
+    rewrite(path, old, &text)?;
     let differs = |rate| calibration.error_rate.is_some_and(|fitted| fitted != rate);
     Ok(written
         .stages
         .into_iter()
-        .filter(|stage| differs(stage.terms.bot.error_rate))
+        .filter(|stage| differs(stage.settings.bot.error_rate))
         .map(|stage| stage.name)
         .collect())
 }

@@ -1,5 +1,7 @@
 use super::*;
 use crate::curve::Curve;
+use crate::curve::MeasureSettings;
+use crate::game::Limits;
 use crate::game::{Rng, Source};
 use crate::games::registry::Games;
 use crate::input::Document;
@@ -53,13 +55,13 @@ fn with_study<T>(outcome: Outcome, work: impl FnOnce(&Study) -> T) -> T {
     let game = Games::built_in().find("sandpile").unwrap();
     let level = |cells| Known {
         level: serde_json::json!({"start": ["0".repeat(cells)], "target": ["1".repeat(cells)]}),
-        terms: Terms::default(),
+        settings: MeasureSettings::default(),
     };
     work(&Study {
         game: game.as_ref(),
         columns: Columns { level: "level".to_owned(), outcome, decimal: None },
         numbered: &|| Ok((1..=40).map(level).collect()),
-        terms: Terms::default(),
+        settings: MeasureSettings::default(),
         limits: Limits::default(),
         metrics: &[],
         most_terms: 5,
@@ -208,7 +210,7 @@ fn a_written_curve_keeps_its_comments_and_gives_the_fitted_difficulty() {
         let document = Document { name: "curve".to_owned(), text: text.clone() };
         let curve = Curve::parse(Path::new("curve"), document, &|_| Games::built_in().find("sandpile"));
         let curve = curve.unwrap_or_else(|problem| panic!("{problem}\n{text}"));
-        assert_eq!(curve.stages[0].terms.bot.error_rate, 0.3);
+        assert_eq!(curve.stages[0].settings.bot.error_rate, 0.3);
         let mut metrics = Metrics::default();
         metrics.set("moves", 30);
         let difficulty = curve.model.unwrap().predict(&metrics).unwrap();

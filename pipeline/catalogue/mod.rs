@@ -1,6 +1,8 @@
-//! The stored formats: `catalogue.json` and the lock file beside a curve.
+//! The stored formats: `catalogue.json`, the lock file beside a curve, and a measured candidate.
 
+pub(crate) mod candidate;
 pub(crate) mod lock;
+pub(crate) mod near_duplicates;
 pub(crate) mod write;
 
 pub(crate) use crate::input::FORMAT;
@@ -20,13 +22,16 @@ use crate::search::hints::Hints;
 pub(crate) const FILE: &str = "catalogue.json";
 
 /// The largest catalogue or lock file, in megabytes.
-const MOST_MB: u64 = 2048;
+pub(crate) const MOST_MB: u64 = 2048;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Catalogue {
     pub(crate) format: u32,
     pub(crate) game: String,
+    /// How many of the first levels have been locked. This is how a lost lock file is noticed.
+    #[serde(default, skip_serializing)]
+    pub(crate) locked: usize,
     pub(crate) digests: Digests,
     pub(crate) stages: Vec<Summary>,
     /// In playing order.
@@ -82,12 +87,32 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// Whether both come from the same seed, or from the same line of a file.
+    pub(crate) fn has_origin_of(&self, other: &Self) -> bool {
+        (self.seed, &self.file, self.line) == (other.seed, &other.file, other.line)
+    }
+
+    /// The entry as a lock file holds it.
+    pub(crate) fn without_hints(&self) -> Self {
+        Self { hints: None, ..self.clone() }
+    }
+
     pub(crate) fn budget(&self) -> Option<u32> {
         self.metrics.get("budget").map(|budget| budget as u32)
     }
 }
 
 impl Catalogue {
+    /// A catalogue that has no digests yet.
+    pub(crate) fn new(game: &str, stages: Vec<Summary>, levels: Vec<Entry>) -> Self {
+        Self { format: FORMAT, game: game.to_owned(), stages, levels, ..Self::default() }
+    }
+
+    /// Whether it is a pack of daily levels.
+    pub(crate) fn is_daily_pack(&self) -> bool {
+        self.levels.first().is_some_and(|entry| entry.date.is_some())
+    }
+
     /// Reads the catalogue in a folder.
     pub(crate) fn read(dir: &Path) -> Result<Self, Problem> {
         let path = dir.join(FILE);
@@ -98,24 +123,6 @@ impl Catalogue {
             )));
         }
         read_stored(&path, "catalogue").map_err(|problem| problem.of_kind(input::Kind::Failure))
-    }
-
-    /// The files that were emitted with the catalogue in a folder, if one can be read there. One of
-    /// a newer format is an error, since it must not be replaced.
-    pub(crate) fn emitted_files(dir: &Path) -> Result<BTreeMap<String, String>, Problem> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u64,
-            #[serde(default)]
-            digests: Value,
-        }
-        let head =
-            |document: Document| Some((serde_json::from_str::<Head>(&document.text).ok()?, document.name));
-        let Some((head, name)) = Document::read(&dir.join(FILE), MOST_MB).ok().and_then(head) else {
-            return Ok(BTreeMap::new());
-        };
-        input::check_format(&name, "catalogue", head.format)?;
-        Ok(BTreeMap::deserialize(&head.digests["files"]).unwrap_or_default())
     }
 
     /// The level of this number, or a message that says which numbers there are.
@@ -131,29 +138,26 @@ impl Catalogue {
 
     /// The digest that [`Digests::levels`] holds. Neither layout nor the order of keys changes it.
     pub(crate) fn digest(&self) -> String {
-        let sorted = |value: Result<Value, _>| {
-            let mut value: Value = value.expect("a catalogue is plain data");
-            value.sort_all_objects();
-            input::digest(value.to_string())
-        };
-        let head = sorted(serde_json::to_value((&self.game, &self.stages)));
-        input::digest(
-            head + &self
-                .levels
-                .par_iter()
-                .map(|entry| sorted(serde_json::to_value(entry)))
-                .collect::<String>(),
-        )
+        let levels: String = self.levels.par_iter().map(sorted_digest).collect();
+        input::digest(sorted_digest(&(&self.game, &self.stages)) + &levels)
     }
 
     /// The file's text: a line for each stage and each level, so that a diff shows which changed.
     pub(crate) fn text(&self) -> String {
-        let Self { format, game, digests, stages, levels } = self;
+        let Self { format, game, locked, digests, stages, levels } = self;
+        let locked = if *locked == 0 { String::new() } else { format!("\n  \"locked\": {locked},") };
         let (game, digests, stages, levels) = (line(game), line(digests), lines(stages), lines(levels));
         format!(
-            "{{\n  \"format\": {format},\n  \"game\": {game},\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n"
+            "{{\n  \"format\": {format},\n  \"game\": {game},{locked}\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n"
         )
     }
+}
+
+/// A digest that the order of keys does not change.
+fn sorted_digest(value: &impl Serialize) -> String {
+    let mut value = serde_json::to_value(value).expect("a catalogue is plain data");
+    value.sort_all_objects();
+    input::digest(value.to_string())
 }
 
 fn line(value: &impl Serialize) -> String {

@@ -2,20 +2,16 @@
 
 use std::path::PathBuf;
 
-use serde_json::Value;
-
-use super::flags::{LevelFlags, LimitFlags, TermFlags, in_order};
-use super::print::{self, indent};
-use super::{Context, Exit, solve};
-use crate::driver::AnyGame;
-use crate::driver::native::spelling;
-use crate::driver::probe::metrics_of;
-use crate::driver::verdict::Verdict;
-use crate::game::{Limit, suggest};
-use crate::input::Problem;
+use super::flags::{LevelFlags, LimitFlags, MeasureFlags};
+use super::print::{self, Exit};
+use super::verdict::{sum_up, verdict_text};
+use crate::games::registry::Games;
 use crate::input::levels::Record;
-use crate::steps::analyze::Lab;
-use crate::steps::audit::examine;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::verdict::Status;
+use crate::review::audit::{Examined, analyze, metric_named};
+use crate::review::batch::in_order;
+use crate::text::indent;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,53 +27,30 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    terms: TermFlags,
+    settings: MeasureFlags,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let (game, records) = args.levels.read(context, &args.files)?;
-    let (terms, mut statuses) = (args.terms.terms(game.as_ref())?, Vec::new());
-    let more = args.measure.iter().map(|name| metric(game.as_ref(), name)).collect::<Result<Vec<_>, _>>()?;
-    let work = |record: &Record, limits| {
-        examine(&Lab::new(game.as_ref(), terms, limits), record, None, &more).verdict
-    };
-    in_order(
-        &records,
-        args.limits.limits(),
-        work,
-        |verdict| verdict.limit == Some(Limit::Memory),
-        |record, verdict| {
-            if args.json {
-                print::json(&json(&verdict));
-            } else if verdict.solution.is_some() {
-                say!(
-                    "{}\n{}",
-                    solve::text(record, &Verdict { solution: None, ..verdict.clone() }),
-                    indent(&print::metrics(&verdict.metrics))
-                );
-            } else {
-                say!("{}", solve::text(record, &verdict));
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let (game, records) = args.levels.read(games, &args.files)?;
+    let (settings, mut statuses) = (args.settings.settings(game.as_ref())?, Vec::new());
+    let more =
+        args.measure.iter().map(|name| metric_named(game.as_ref(), name)).collect::<Result<Vec<_>, _>>()?;
+    let measure = |record: &Record, limits| analyze(game.as_ref(), settings, record, &more, limits);
+    in_order(&records, args.limits.limits(), measure, Examined::ran_out_of_memory, |record, level| {
+        if args.json {
+            print::json(&level.json());
+        } else {
+            say!("{}", verdict_text(record, &level.verdict, level.why_cut_short()));
+            if level.verdict.solution.is_some() {
+                say!("{}", indent(&print::metrics(&level.metrics)));
             }
-            statuses.push(verdict.status);
-        },
-    );
+        }
+        statuses.push(level.verdict.status);
+    });
     if !args.json {
-        solve::sum_up(&statuses);
+        sum_up(&statuses);
     }
-    Ok(statuses.into_iter().max().map_or(0, |worst| worst.exit()))
-}
-
-/// What `solve --json` says, and the metrics.
-pub(super) fn json(verdict: &Verdict) -> Value {
-    let mut json = serde_json::json!(verdict);
-    json["metrics"] = serde_json::json!(verdict.metrics);
-    json
-}
-
-fn metric(game: &dyn AnyGame, name: &str) -> Result<String, Problem> {
-    let known: Vec<_> = metrics_of(game.about()).into_iter().map(|metric| metric.name).collect();
-    let unknown = || Problem::input(format!("unknown metric `{name}`; {}", suggest(name, &known)));
-    known.iter().find(|known| spelling(known) == spelling(name)).cloned().ok_or_else(unknown)
+    Ok(statuses.into_iter().max().map_or(0, Status::exit))
 }

@@ -3,17 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::flags::{LevelFlags, LimitFlags, TermFlags, in_order};
-use super::print::{self, indent, inline, value};
-use super::{Context, Exit, analyze, table};
-use crate::curve::Criteria;
-use crate::driver::native::spelling;
-use crate::driver::verdict::{Status, count};
-use crate::game::{Limit, Rejection, suggest};
+use super::flags::{LevelFlags, LimitFlags, MeasureFlags};
+use super::print::{self, Exit, value};
+use super::table;
+use crate::games::registry::Games;
 use crate::input::levels::Record;
-use crate::steps::analyze::Lab;
-use crate::steps::audit::{Examined, SPIKE, WRONG_PAR, compare, examine};
-use crate::steps::filter::Filter;
+use crate::puzzle::verdict::{Check, Status};
+use crate::puzzle::wording::CUT_SHORT;
+use crate::review::audit::{Audit, Examined};
+use crate::text::{count, indent, inline, list};
 
 #[derive(clap::Args)]
 #[command(
@@ -26,7 +24,7 @@ pub(super) struct Args {
     #[command(flatten)]
     levels: LevelFlags,
     /// Findings to leave out, such as trivial,wrong_par
-    #[arg(long, value_name = "FINDING", value_delimiter = ',', value_parser = waivable)]
+    #[arg(long, value_name = "FINDING", value_delimiter = ',', value_parser = Audit::waivable)]
     allow: Vec<&'static str>,
     /// Fail on a spike in difficulty too, which is otherwise a warning
     #[arg(long)]
@@ -38,50 +36,24 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
-    terms: TermFlags,
+    settings: MeasureFlags,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
-fn waivable(name: &str) -> Result<&'static str, String> {
-    let rejections =
-        Rejection::ALL.into_iter().filter(|rejection| rejection.can_be_waived()).map(Rejection::name);
-    let known: Vec<_> = rejections.chain([WRONG_PAR, SPIKE]).collect();
-    known.iter().copied().find(|known| *known == spelling(name)).ok_or_else(|| suggest(name, &known))
-}
-
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let (game, records) = args.levels.read(context, &args.files)?;
-    let (terms, mut levels) = (args.terms.terms(game.as_ref())?, Vec::new());
-    let allow =
-        Rejection::ALL.into_iter().filter(|rejection| args.allow.contains(&rejection.name())).collect();
-    let criteria = Criteria { allow, ..Criteria::default() };
-    let work = |record: &Record, limits| {
-        let lab = Lab::new(game.as_ref(), terms, limits);
-        examine(&lab, record, Some(&Filter::new(&lab, &criteria)), &[])
-    };
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let (game, records) = args.levels.read(games, &args.files)?;
+    let settings = args.settings.settings(game.as_ref())?;
+    let audit = Audit { game: game.as_ref(), settings, allow: &args.allow, strict: args.strict };
     let bar = indicatif::ProgressBar::new(records.len() as u64);
-    in_order(
-        &records,
-        args.limits.limits(),
-        work,
-        |level| level.verdict.limit == Some(Limit::Memory),
-        |_, level| {
-            bar.inc(1);
-            levels.push(level);
-        },
-    );
+    let levels = audit.run(&records, args.limits.limits(), || bar.inc(1));
     bar.finish_and_clear();
-    compare(&records, &mut levels);
-    for level in &mut levels {
-        level.findings.retain(|finding| !args.allow.contains(&finding.name.as_str()));
-    }
 
     let rows = || records.iter().zip(&levels);
     if args.json {
         for (record, level) in rows() {
-            let mut json = analyze::json(&level.verdict);
-            json["exit"] = args.weight(level).exit().into();
+            let mut json = level.json();
+            json["exit"] = audit.severity(level).exit().into();
             (json["file"], json["line"]) = (record.file.clone().into(), record.line.into());
             json["findings"] = serde_json::json!(level.findings);
             print::json(&json);
@@ -99,28 +71,23 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
         {
             say!("{}: {}: {}", inline(&record.place()), finding.name, indent(&finding.why).trim_start());
         }
-        say!("{}", sum_up(&levels));
+        say!("{}", summary(&levels));
     }
-    Ok(levels.iter().map(|level| args.weight(level)).max().map_or(0, Status::exit))
-}
-
-impl Args {
-    /// The status that a level's findings weigh as much as.
-    fn weight(&self, level: &Examined) -> Status {
-        let weight = |name: &str| match name {
-            SPIKE if !self.strict => Status::Solved,
-            _ if name == Rejection::Tangled.name() => Status::Truncated,
-            _ => Status::Impossible,
-        };
-        level.findings.iter().map(|finding| weight(&finding.name)).fold(level.verdict.status, Status::max)
+    let cut_short: Vec<_> =
+        rows().filter(|(_, level)| level.verdict.check == Some(Check::CutShort)).collect();
+    if !cut_short.is_empty() {
+        note!(
+            "warning: the verdicts on {} rest on {CUT_SHORT}",
+            list(cut_short.iter().map(|(record, _)| record.place()))
+        );
     }
+    Ok(levels.iter().map(|level| audit.severity(level)).max().map_or(0, Status::exit))
 }
 
 /// A heading and a row a level. People get the metrics that some level has; scripts always get the same.
 fn cells(records: &[Record], levels: &[Examined], for_people: bool) -> Vec<Vec<String>> {
     let mut metrics = vec!["moves", "shortest", "budget", "slack", "pass_rate", "grade"];
-    metrics
-        .retain(|name| !for_people || levels.iter().any(|level| level.verdict.metrics.get(name).is_some()));
+    metrics.retain(|name| !for_people || levels.iter().any(|level| level.metrics.get(name).is_some()));
     let has_par = !for_people || records.iter().any(|record| record.par.is_some());
     let place: &[_] = if for_people { &["place"] } else { &["file", "line"] };
     let last: &[_] = if for_people { &["findings"] } else { &["findings", "details"] };
@@ -143,7 +110,7 @@ fn cells(records: &[Record], levels: &[Examined], for_people: bool) -> Vec<Vec<S
             "details" => {
                 level.findings.iter().map(|finding| finding.why.as_str()).collect::<Vec<_>>().join("; ")
             }
-            _ => match level.verdict.metrics.get(name) {
+            _ => match level.metrics.get(name) {
                 Some(number) if for_people => value(name, number),
                 number => number.map(|number| number.to_string()).unwrap_or_default(),
             },
@@ -154,7 +121,7 @@ fn cells(records: &[Record], levels: &[Examined], for_people: bool) -> Vec<Vec<S
     [names].into_iter().chain(records.iter().zip(levels).enumerate().map(row)).collect()
 }
 
-fn sum_up(levels: &[Examined]) -> String {
+fn summary(levels: &[Examined]) -> String {
     let mut counts = BTreeMap::<&str, u32>::new();
     levels
         .iter()

@@ -6,20 +6,21 @@ use std::sync::Arc;
 use clap::ArgGroup;
 use indicatif::ProgressBar;
 
-use super::flags::{GameFlags, MachineFlags, TermFlags};
-use super::print::{self, indent, inline, tidy};
+use super::flags::{GameFlags, MachineFlags, MeasureFlags};
+use super::print::{self, Exit, warn_all};
 use super::table::columns;
-use super::{Context, Exit};
 use crate::calibrate::{
     Calibration, Columns, Decimal, Known, Outcome, Prediction, Score, Study, Weight, calibrate, plot,
     significant, table,
 };
-use crate::catalogue::{Catalogue, write::write};
-use crate::curve::{Curve, Terms};
-use crate::driver::AnyGame;
-use crate::driver::verdict::count;
-use crate::game::suggest;
+use crate::catalogue::Catalogue;
+use crate::catalogue::write::write_own;
+use crate::curve::{Curve, MeasureSettings};
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::project::read_curve;
+use crate::puzzle::any_game::AnyGame;
+use crate::text::{count, indent, inline, suggest, tidy};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("outcome").required(true).args(["wins", "win_rate", "time", "rating"]))]
@@ -62,7 +63,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..=20), help_heading = "Measuring")]
     max_terms: u8,
     #[command(flatten)]
-    terms: TermFlags,
+    settings: MeasureFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -108,12 +109,15 @@ impl ColumnFlags {
     }
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let curve = args.write.as_ref().or(args.curve.as_ref()).map(|path| context.curve(path)).transpose()?;
-    let (game, terms) = game_and_terms(context, args, curve.as_ref())?;
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let curve =
+        args.write.as_ref().or(args.curve.as_ref()).map(|path| read_curve(games, path)).transpose()?;
+    let (game, settings) = game_and_settings(games, args, curve.as_ref())?;
     let numbered = || match (&args.levels, &curve) {
-        (Some(path), _) => Known::read(game.as_ref(), path, curve.as_ref(), terms),
-        (_, Some(curve)) => Ok(Known::of_catalogue(Catalogue::read(&curve.output.dir)?, Some(curve), terms)),
+        (Some(path), _) => Known::read(game.as_ref(), path, curve.as_ref(), settings),
+        (_, Some(curve)) => {
+            Ok(Known::of_catalogue(Catalogue::read(&curve.output.dir)?, Some(curve), settings))
+        }
         _ => Err(Problem::input("say where the levels are, with --levels FILE or --curve CURVE")),
     };
     let (bar, mut limits) = (ProgressBar::no_length(), args.machine.limits());
@@ -128,11 +132,11 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
         game: game.as_ref(),
         columns: args.columns.columns(),
         numbered: &numbered,
-        terms,
+        settings,
         limits,
         metrics: &args.metrics,
         most_terms: args.max_terms.into(),
-        error_rate: args.terms.error_rate,
+        error_rate: args.settings.error_rate,
         progress: &progress,
     };
     let calibration = calibrate(&study, &args.results, args.test.as_deref());
@@ -144,11 +148,9 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
     } else {
         say!("{}", text(&calibration, args.misses));
     }
-    for warning in &calibration.warnings {
-        note!("warning: {warning}");
-    }
+    warn_all(&calibration.warnings);
     if let Some(path) = &args.plot {
-        write(path, plot::svg(&calibration, args.misses))?;
+        write_own(path, &plot::svg(&calibration, args.misses), plot::SIGNATURE)?;
         note!("Drew {}.", tidy(path));
     }
     match curve.filter(|_| args.write.is_some()) {
@@ -165,14 +167,14 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
     Ok(u8::from(!calibration.is_sound()))
 }
 
-fn game_and_terms(
-    context: &Context,
+fn game_and_settings(
+    games: &Games,
     args: &Args,
     curve: Option<&Curve>,
-) -> Result<(Arc<dyn AnyGame>, Terms), Problem> {
+) -> Result<(Arc<dyn AnyGame>, MeasureSettings), Problem> {
     let Some(curve) = curve else {
-        let game = args.game.open(context)?;
-        return args.terms.terms(game.as_ref()).map(|terms| (game, terms));
+        let game = args.game.open(games)?;
+        return args.settings.settings(game.as_ref()).map(|settings| (game, settings));
     };
     let (file, own) = (tidy(&curve.path), &curve.game.about().name);
     if let Some(other) = args.game.game.as_ref().filter(|name| !name.eq_ignore_ascii_case(own)) {
@@ -183,7 +185,7 @@ fn game_and_terms(
         let advice = suggest(name, curve.stages.iter().map(|stage| &stage.name));
         Problem::input(format!("{file} has no stage `{name}`; {advice}"))
     })?;
-    Ok((curve.game.clone(), stage.terms))
+    Ok((curve.game.clone(), stage.settings))
 }
 
 fn write_curve(curve: &Curve, calibration: &Calibration) -> Result<(), Problem> {
@@ -191,7 +193,7 @@ fn write_curve(curve: &Curve, calibration: &Calibration) -> Result<(), Problem> 
     note!("Wrote [difficulty] in {}.", tidy(&curve.path));
     if let Some(rate) = calibration
         .error_rate
-        .filter(|&rate| curve.stages.iter().any(|stage| stage.terms.bot.error_rate != rate))
+        .filter(|&rate| curve.stages.iter().any(|stage| stage.settings.bot.error_rate != rate))
     {
         note!(
             "The bot's error rate is now {rate}, which moves every pass rate: look over the stages' ranges."

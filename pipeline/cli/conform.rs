@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::flags::LevelFlags;
-use super::print::{self, indent};
-use super::{Context, Exit};
-use crate::driver::conform::{self, Effort, Tested};
-use crate::driver::verdict::count;
-use crate::driver::{AnyGame, Refusal, guard};
+use super::print::{self, Exit};
+use super::table::columns;
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::project::read_curve;
+use crate::puzzle::any_game::AnyGame;
+use crate::review::conform::{conform_curve, conform_game};
+use crate::text::indent;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -27,48 +29,25 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let is_named = args.levels.game.game.is_some() || args.levels.game.engine.is_some();
-    if !is_named && let [path, more @ ..] = &args.paths[..] {
-        if !more.is_empty() || !args.params.is_empty() {
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let conformance = match &args.paths[..] {
+        [path] if !args.levels.game.is_given() && args.params.is_empty() => {
+            conform_curve(&read_curve(games, path)?)
+        }
+        [_, ..] if !args.levels.game.is_given() => {
             return Err(Problem::input("give one curve alone, or name the game with --engine or --game"));
         }
-        let curve = context.curve(path)?;
-        let (params, levels) = curve.samples();
-        return test(args, curve.game.as_ref(), &params, &levels, "");
-    }
-    let (game, records) = args.levels.read(context, &args.paths)?;
-    let levels: Vec<_> = records.into_iter().map(|record| record.level).collect();
-    let by_default = levels.is_empty() && args.params.is_empty();
-    let check = |written: &Value| {
-        guard(|| game.params(written)).map_err(|refusal| match refusal {
-            Refusal::Invalid(invalid) => Problem::input(format!("--params {written}: {invalid}")),
-            Refusal::Fault(fault) => Problem::failure(format!("the game's code failed: {fault}")),
-        })
-    };
-    let written = if by_default { &[json!({})] } else { &args.params[..] };
-    let params = written.iter().map(check).collect::<Result<Vec<_>, _>>()?;
-    let hint = if by_default { "\nFor other levels, give a curve, level files or --params." } else { "" };
-    test(args, game.as_ref(), &params, &levels, hint)
-}
-
-fn test(args: &Args, game: &dyn AnyGame, params: &[Value], levels: &[Value], hint: &str) -> Exit {
-    let (name, tested) = (&game.about().name, conform::run(game, params, levels, Effort::FULL));
-    let (exit, headline) = match &tested {
-        Err(fault) => (1, format!("{name} does not conform: {fault}{hint}")),
-        Ok(Tested { levels: 0, seeds, .. }) => {
-            (2, format!("Nothing was tested: none of {} gave a level.{hint}", count(*seeds, "seed")))
+        paths => {
+            let (game, records) = args.levels.read(games, paths)?;
+            conform_game(game.as_ref(), &args.params, records)?
         }
-        Ok(_) => (0, format!("{name} conforms, as far as these samples show.")),
     };
     if args.json {
-        print::json(
-            &json!({"conforms": exit == 0, "exit": exit, "headline": headline, "tested": tested.ok()}),
-        );
-        return Ok(exit);
+        print::json(&conformance);
+        return Ok(conformance.exit);
     }
-    say!("{headline}");
-    if let (0, Ok(tested)) = (exit, tested) {
+    say!("{}", conformance.headline);
+    if let (0, Some(tested)) = (conformance.exit, conformance.tested) {
         let rows = [
             (tested.seeds, "seeds generated twice"),
             (tested.levels, "levels played twice"),
@@ -79,7 +58,7 @@ fn test(args: &Args, game: &dyn AnyGame, params: &[Value], levels: &[Value], hin
             (tested.solutions, "solutions replayed, drawn and measured"),
         ];
         let rows = rows.map(|(number, what)| vec![number.to_string(), what.to_owned()]);
-        say!("{}", indent(&super::table::columns(&rows, &[0])));
+        say!("{}", indent(&columns(&rows, &[0])));
     }
-    Ok(exit)
+    Ok(conformance.exit)
 }

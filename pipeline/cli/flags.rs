@@ -4,17 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::civil::Date;
 use rayon::prelude::*;
 
-use super::context::Context;
-use crate::bots::imperfect::Bot;
-use crate::curve::{Budget, Curve, Terms, Wanted};
-use crate::driver::AnyGame;
+use super::print::warn_all;
+use crate::curve::{Budget, MeasureSettings, Wanted};
 use crate::game::Limits;
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::input::amounts::{amount, seconds, share, size};
 use crate::input::levels::{self, Record};
-use crate::steps::Workshop;
-use crate::steps::cache::{self, Cache};
+use crate::players::imperfect::Bot;
+use crate::project::{Project, launch};
+use crate::puzzle::any_game::{AnyGame, StackOrder};
+use crate::run::context::{CacheOptions, RunContext, RunOptions};
 
 /// Which game levels are of.
 #[derive(clap::Args, Clone, Default)]
@@ -31,9 +34,17 @@ pub(super) struct GameFlags {
 }
 
 impl GameFlags {
-    pub(super) fn open(&self, context: &Context) -> Result<Arc<dyn AnyGame>, Problem> {
-        match (&self.game, &self.engine, context.games.all()) {
-            (Some(name), ..) => context.launch(Wanted::Named(name)).map_err(Problem::input),
+    pub(super) fn is_given(&self) -> bool {
+        self.game.is_some() || self.engine.is_some()
+    }
+
+    pub(super) fn open(&self, games: &Games) -> Result<Arc<dyn AnyGame>, Problem> {
+        self.find(games).inspect(|game| warn_all(&game.about().warnings))
+    }
+
+    fn find(&self, games: &Games) -> Result<Arc<dyn AnyGame>, Problem> {
+        match (&self.game, &self.engine, games.all()) {
+            (Some(name), ..) => launch(games, Wanted::Named(name)).map_err(Problem::input),
             (_, Some(line), _) => {
                 // A backslash is part of a path on Windows, and no escape.
                 let line = if cfg!(windows) { line.replace('\\', "/") } else { line.clone() };
@@ -41,8 +52,7 @@ impl GameFlags {
                 let command = command
                     .ok_or_else(|| Problem::input("--engine takes a command, with its quotes closed"))?;
                 let timeout = self.engine_timeout.unwrap_or(Wanted::TIMEOUT);
-                context
-                    .launch(Wanted::Engine { command: &command, dir: Path::new("."), timeout })
+                launch(games, Wanted::Engine { command: &command, dir: Path::new("."), timeout })
                     .map_err(Problem::failure)
             }
             (.., [only]) => Ok(only.clone()),
@@ -65,11 +75,11 @@ impl LevelFlags {
     /// The game, and every level of these files and of the files in these folders.
     pub(super) fn read(
         &self,
-        context: &Context,
+        games: &Games,
         paths: &[PathBuf],
     ) -> Result<(Arc<dyn AnyGame>, Vec<Record>), Problem> {
-        let game = self.game.open(context)?;
-        let records = levels::read_all(game.as_ref(), paths, self.top_first)?;
+        let game = self.game.open(games)?;
+        let records = levels::read_all(game.as_ref(), paths, StackOrder::top_first_if(self.top_first))?;
         if let Some(record) = records.iter().find(|record| record.has_stray_budget) {
             note!(
                 "warning: {}: a `budget` beside `level` is ignored; move it into the level",
@@ -117,43 +127,10 @@ impl MachineFlags {
     }
 }
 
-/// Works on levels side by side, and hands each result to `each` in order. The threads share the
-/// memory limit, and a level for which its share was too little (`is_cramped`) gets all of it alone.
-pub(super) fn in_order<T: Send>(
-    records: &[Record],
-    limits: Limits,
-    work: impl Fn(&Record, Limits) -> T + Sync,
-    is_cramped: impl Fn(&T) -> bool,
-    mut each: impl FnMut(&Record, T),
-) {
-    let threads = rayon::current_num_threads().min(records.len()).max(1);
-    let share = Limits { memory: limits.memory / threads as u64, ..limits };
-    let (mut left, mut size) = (records, threads);
-    while !left.is_empty() {
-        let (batch, started);
-        ((batch, left), started) = (left.split_at(size.min(left.len())), std::time::Instant::now());
-        let results: Vec<_> = batch.par_iter().with_max_len(1).map(|record| work(record, share)).collect();
-        for (record, result) in batch.iter().zip(results) {
-            each(
-                record,
-                if threads > 1 && is_cramped(&result) {
-                    rayon::scope(|_| work(record, limits))
-                } else {
-                    result
-                },
-            );
-        }
-        // Batches grow until one takes long enough to keep every thread busy, but not a reader waiting.
-        if started.elapsed() < Duration::from_millis(500) {
-            size = (2 * size).min(4096);
-        }
-    }
-}
-
 /// The stage keys that matter most, for levels that come with no curve.
 #[derive(clap::Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Measuring")]
-pub(super) struct TermFlags {
+pub(super) struct MeasureFlags {
     /// A number of moves, "calibrated" or "none". A level's own budget is never raised [default: its own, else calibrated]
     #[arg(long)]
     pub(super) budget: Option<Budget>,
@@ -168,18 +145,18 @@ pub(super) struct TermFlags {
     pub(super) error_rate: Option<f64>,
 }
 
-impl TermFlags {
-    pub(super) fn terms(&self, game: &dyn AnyGame) -> Result<Terms, Problem> {
+impl MeasureFlags {
+    pub(super) fn settings(&self, game: &dyn AnyGame) -> Result<MeasureSettings, Problem> {
         if matches!(self.budget, Some(Budget::Fixed(_) | Budget::Calibrated)) && !game.about().budgets {
             return Err(Problem::input(format!(
                 "{} has no move budget, so it takes no --budget",
                 game.about().name
             )));
         }
-        let usual = Terms::default();
+        let usual = MeasureSettings::default();
         let (runs, error_rate) =
             (self.bot_runs.unwrap_or(usual.bot.runs), self.error_rate.unwrap_or(usual.bot.error_rate));
-        Ok(Terms {
+        Ok(MeasureSettings {
             budget: self.budget.unwrap_or(usual.budget),
             min_slack: self.min_slack.unwrap_or(usual.min_slack),
             bot: Bot { runs, error_rate, ..usual.bot },
@@ -197,8 +174,8 @@ pub(super) struct OutFlag {
 }
 
 impl OutFlag {
-    pub(super) fn dir<'a>(&'a self, curve: &'a Curve) -> &'a Path {
-        self.out.as_ref().unwrap_or(&curve.output.dir)
+    pub(super) fn open(&self, games: &Games, curve: &Path) -> Result<Project, Problem> {
+        Project::open(games, curve, self.out.as_deref())
     }
 
     pub(super) fn allow_for(&self, curves: &[PathBuf]) -> Result<(), Problem> {
@@ -228,65 +205,24 @@ pub(super) struct WorkFlags {
 }
 
 impl WorkFlags {
-    pub(super) fn workshop(&self, curve: &Curve) -> Workshop {
-        let dir = self.cache_dir.clone().unwrap_or_else(|| curve.dir().join(cache::DIR));
-        let cache = if self.no_cache {
-            Cache::default()
-        } else {
-            Cache::open(curve, &dir, self.cache_size.unwrap_or(512 << 20))
-        };
-        Workshop { cache, limits: self.machine.limits(), ..Workshop::default() }
+    pub(super) fn options(&self) -> RunOptions {
+        let cache =
+            CacheOptions { dir: self.cache_dir.clone(), most_bytes: self.cache_size.unwrap_or(512 << 20) };
+        RunOptions { cache: (!self.no_cache).then_some(cache), limits: self.machine.limits() }
+    }
+
+    pub(super) fn context(&self, project: &Project) -> RunContext {
+        RunContext::new(&project.curve, &self.options())
     }
 }
 
-/// A number and the unit after it. Underscores and spaces may group its digits.
-fn with_unit(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let text = text.to_lowercase().replace(['_', ' '], "");
-    let scaled = |&(unit, scale): &(&str, f64)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * scale);
-    units.iter().filter_map(scaled).find(|number| number.is_finite())
-}
-
-pub(super) fn amount(text: &str) -> Result<u64, String> {
-    let amount =
-        with_unit(text, &[("", 1.0), ("k", 1e3), ("m", 1e6), ("g", 1e9)]).filter(|&amount| amount >= 1.0);
-    amount
-        .map(|amount| amount.round() as u64)
-        .ok_or_else(|| "expected a number from 1 up, such as 500000 or 2M".to_owned())
-}
-
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = with_unit(text, &[("", 1.0), ("s", 1.0), ("ms", 1e-3), ("m", 60.0), ("h", 3600.0)]);
-    let time =
-        seconds.filter(|&seconds| seconds > 0.0).map(|seconds| Duration::from_secs_f64(seconds.min(1e9)));
-    time.ok_or_else(|| "expected a number of seconds above 0".to_owned())
-}
-
-/// Bytes, in units of 1024.
-pub(super) fn size(text: &str) -> Result<u64, String> {
-    let lower = text.trim().to_lowercase();
-    let bare = lower.strip_suffix("ib").or(lower.strip_suffix('b')).unwrap_or(&lower);
-    let units = [("", 0), ("k", 10), ("m", 20), ("g", 30), ("t", 40)]
-        .map(|(unit, bits)| (unit, (1_u64 << bits) as f64));
-    let bytes = with_unit(bare, &units).filter(|&bytes| bytes >= 1.0);
-    bytes.map(|bytes| bytes as u64).ok_or_else(|| "expected a size, such as 500MB or 2GB".to_owned())
-}
-
-pub(super) fn share(text: &str) -> Result<f64, String> {
-    let share = with_unit(text, &[("", 1.0), ("%", 0.01)]).filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or_else(|| "expected a share from 0 to 1".to_owned())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn amounts_read_as_people_type_them() {
-        assert_eq!(["200000", "200_000", "200k", "2e5"].map(amount), [const { Ok(200_000) }; 4]);
-        assert_eq!(["1G", "1gb", "1 GiB", "1024MB"].map(size), [const { Ok(1 << 30) }; 4]);
-        assert_eq!(["0.5", "500ms"].map(seconds), [const { Ok(Duration::from_millis(500)) }; 2]);
-        for bad in ["", "nan", "inf", "-1", "0", "lots"] {
-            assert!(amount(bad).is_err() && size(bad).is_err() && seconds(bad).is_err(), "{bad}");
+pub(super) fn date(text: &str) -> Result<Date, String> {
+    let numbers: Vec<_> = text.trim().split('-').map(|part| part.parse::<u16>().ok()).collect();
+    match numbers[..] {
+        [Some(year @ 1000..=9999), Some(month @ ..=99), Some(day @ ..=99)] => {
+            Date::new(year as i16, month as i8, day as i8)
+                .map_err(|_| "the calendar has no such day".to_owned())
         }
+        _ => Err("expected a date such as 2027-01-31".to_owned()),
     }
 }

@@ -1,20 +1,20 @@
 //! `winnable generate`: curves to catalogues and code.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use super::flags::{OutFlag, WorkFlags};
-use super::print::{tidy, value};
-use super::{Context, Exit, complain, progress, table};
-use crate::catalogue::lock::Lock;
-use crate::catalogue::{Catalogue, Entry, Summary, write};
+use super::print::{Exit, complain, value, warn_all};
+use super::{progress, table};
+use crate::catalogue::{Catalogue, Entry, Summary};
 use crate::curve::{Curve, Model};
-use crate::driver::verdict::{count, grouped};
-use crate::emit::Templates;
-use crate::input::Problem;
-use crate::steps::shard::Shard;
-use crate::steps::{self, Workshop};
+use crate::games::registry::Games;
+use crate::project::Project;
+use crate::project::generate::Generated;
+use crate::run::context::RunContext;
+use crate::run::shard::Shard;
+use crate::text::{count, grouped, indent, tidy};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,88 +29,45 @@ pub(super) struct Args {
     work: WorkFlags,
 }
 
-/// A curve with all that it names, read and checked.
-pub(super) struct Job {
-    pub(super) curve: Curve,
-    pub(super) lock: Lock,
-    pub(super) templates: Templates,
-}
-
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
     args.out.allow_for(&args.curves)?;
-    // Every curve is read before any is run, so that a typo in the last costs no wait.
-    let jobs = args.curves.iter().map(|path| Job::read(context, path)).collect::<Result<Vec<_>, _>>()?;
-    let mut writers = HashMap::new();
-    for Job { curve, .. } in &jobs {
-        let dir = tidy(&std::path::absolute(&curve.output.dir).unwrap_or_default());
-        if let Some(other) = writers.insert(dir, &curve.document.name) {
-            let (name, dir) = (&curve.document.name, tidy(&curve.output.dir));
-            return Err(Problem::input(format!(
-                "{other} and {name} both write to {dir}; give each its own `dir` under [output]"
-            )));
-        }
-    }
     let mut exit = 0;
-    for (place, job) in jobs.into_iter().enumerate() {
-        let (dir, workshop) = (args.out.dir(&job.curve), args.work.workshop(&job.curve));
+    for (place, project) in
+        Project::open_all(games, &args.curves, args.out.out.as_deref())?.into_iter().enumerate()
+    {
         if place > 0 {
             say!("");
         }
+        let context = args.work.context(&project);
         let done = match args.shard {
-            Some(shard) => job.measure(shard, dir, &workshop),
-            None => job.make(dir, &workshop),
+            Some(shard) => measure_shard(&project, shard, &context),
+            None => generate(&project, &context),
         };
-        exit = exit.max(done.map_or_else(|problem| complain(&problem), |()| 0));
+        exit = exit.max(done.unwrap_or_else(|problem| complain(&problem)));
     }
     Ok(exit)
 }
 
-impl Job {
-    pub(super) fn read(context: &Context, path: &Path) -> Result<Self, Problem> {
-        let curve = context.curve(path)?;
-        Ok(Self { lock: Lock::read(&curve)?, templates: Templates::load(&curve)?, curve })
-    }
+pub(super) fn generate(project: &Project, context: &RunContext) -> Exit {
+    let started = Instant::now();
+    let generated = progress::watch_curve(project, context, || project.generate(context))?;
+    print_generated(&project.curve, &generated, started);
+    Ok(0)
+}
 
-    /// Runs the pipeline, and writes nothing.
-    pub(super) fn sample(&self, workshop: &Workshop) -> Result<steps::Run, Problem> {
-        let Self { curve, lock, .. } = self;
-        let run = progress::watch(&curve.document.name, curve.plan.len(), workshop, || {
-            steps::run(curve, lock, workshop)
-        })?;
-        run.warnings.iter().for_each(|warning| note!("warning: {warning}"));
-        Ok(run)
-    }
+fn measure_shard(project: &Project, shard: Shard, context: &RunContext) -> Exit {
+    let (candidates, path) =
+        progress::watch_curve(project, context, || project.measure_shard(shard, context))?;
+    say!("Measured {} into {}", count(candidates, "candidate"), tidy(&path));
+    Ok(0)
+}
 
-    /// Runs the pipeline, writes its output, and prints the table of stages.
-    pub(super) fn make(&self, dir: &Path, workshop: &Workshop) -> Result<(), Problem> {
-        let started = Instant::now();
-        self.publish(self.sample(workshop)?.catalogue, dir, started)
-    }
-
-    pub(super) fn publish(
-        &self,
-        mut catalogue: Catalogue,
-        dir: &Path,
-        started: Instant,
-    ) -> Result<(), Problem> {
-        let files = self.templates.publish(&self.curve, &mut catalogue, dir)?;
-        let (name, levels) = (&self.curve.document.name, count(catalogue.levels.len(), "level"));
-        say!("{name}: {levels} of {} in {:.1} s", catalogue.game, started.elapsed().as_secs_f64());
-        say!("{}", stages(&self.curve, &catalogue));
-        say!("Wrote to {}: {}", tidy(dir), files.join(", "));
-        Ok(())
-    }
-
-    fn measure(&self, shard: Shard, dir: &Path, workshop: &Workshop) -> Result<(), Problem> {
-        let Self { curve, lock, .. } = self;
-        let (candidates, text) = progress::watch(&curve.document.name, curve.plan.len(), workshop, || {
-            shard.measure(curve, lock, workshop)
-        })?;
-        let path = dir.join(shard.file());
-        write::write(&path, text)?;
-        say!("Measured {} into {}", count(candidates, "candidate"), tidy(&path));
-        Ok(())
-    }
+pub(super) fn print_generated(curve: &Curve, Generated { run, dir, files }: &Generated, started: Instant) {
+    let (name, levels) = (&curve.document.name, count(run.catalogue.levels.len(), "level"));
+    warn_all(&run.warnings);
+    say!("{name}: {levels} of {} in {:.1} s", run.catalogue.game, started.elapsed().as_secs_f64());
+    say!("{}", stages(curve, &run.catalogue));
+    say!("Wrote to {}: {}", tidy(dir), files.join(", "));
 }
 
 /// A row for each stage: what was sampled, what was kept and how it measures, what was rejected.
@@ -155,5 +112,5 @@ fn stages(curve: &Curve, catalogue: &Catalogue) -> String {
         .map(|&name| name.to_owned())
         .collect();
     let rows: Vec<Vec<String>> = [head].into_iter().chain(catalogue.stages.iter().map(row)).collect();
-    super::print::indent(&table::columns(&rows, &(1..3 + metrics.len()).collect::<Vec<_>>()))
+    indent(&table::columns(&rows, &(1..3 + metrics.len()).collect::<Vec<_>>()))
 }

@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use super::flags::LevelFlags;
-use super::{Context, Exit};
-use crate::catalogue::write::write;
-use crate::driver::{Fault, guard};
+use super::print::Exit;
+use crate::catalogue::write::write_own;
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::input::levels::chosen;
+use crate::puzzle::any_game::GraphFormat;
+use crate::puzzle::guard::guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,7 +34,7 @@ enum Format {
     Svg,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
     let ending =
         args.out.as_ref().and_then(|out| out.extension()).map(|it| it.to_string_lossy().to_lowercase());
     let format = match (args.format, ending.as_deref()) {
@@ -44,19 +47,17 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
             )));
         }
     };
-    let (game, records) = args.levels.read(context, std::slice::from_ref(&args.file))?;
-    let record = super::replay::chosen(&records, args.level)?;
-    let chart = guard(|| Ok(game.open(&record.level)?.chart()))
-        .map_err(|fault: Fault| {
-            Problem::failure(format!("{}: the game's code failed: {fault}", record.place()))
-        })?
-        .ok_or_else(|| Problem::input(format!("{} has no puzzle graph", game.about().name)))?;
-    let text = match format {
-        Format::Dot => chart.dot(),
-        Format::Svg => chart.svg(),
+    let (game, records) = args.levels.read(games, std::slice::from_ref(&args.file))?;
+    let record = chosen(&records, args.level)?;
+    let (format, signature) = match format {
+        Format::Dot => (GraphFormat::Dot, "digraph puzzles {"),
+        Format::Svg => (GraphFormat::Svg, "aria-label=\"Puzzle graph\""),
     };
+    let text = guard(|| game.puzzle_graph(&record.level, format))
+        .map_err(|fault| Problem::game_failed(record.place(), &fault))?
+        .ok_or_else(|| Problem::input(format!("{} has no puzzle graph", game.about().name)))?;
     match &args.out {
-        Some(out) => write(out, text)?,
+        Some(out) => write_own(out, &text, signature)?,
         None => say!("{}", text.trim_end()),
     }
     Ok(0)

@@ -1,14 +1,14 @@
 //! `winnable init`: a starter curve that generates as it stands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::GameFlags;
-use super::print::tidy;
-use super::scaffold::{self, Language};
-use super::{Context, Exit};
-use crate::catalogue::write;
-use crate::driver::AnyGame;
+use super::print::Exit;
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::project::starter::{Language, write_starter_curve, write_starter_game};
+use crate::puzzle::any_game::AnyGame;
+use crate::text::tidy;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -22,33 +22,30 @@ pub(super) struct Args {
     language: Option<Language>,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
     if let Some(language) = args.language {
-        return scaffold::run(&args.dir, language);
+        return starter_game(&args.dir, language);
     }
-    if args.game.is_none() && context.games.all().len() != 1 {
+    if args.game.is_none() && games.all().len() != 1 {
         return Err(Problem::input(
             "say which game, with --game NAME (`winnable games` lists them), or --language for your own",
         ));
     }
-    let game = GameFlags { game: args.game.clone(), ..GameFlags::default() }.open(context)?;
-    let path = args.dir.join("curve.toml");
-    if path.exists() {
-        return Err(Problem::input(format!("{} exists already, and is left as it is", tidy(&path))));
-    }
-    write::write(&path, game.about().starter.clone().unwrap_or_else(|| plain_curve(game.as_ref())))?;
+    let game = GameFlags { game: args.game.clone(), ..GameFlags::default() }.open(games)?;
+    let path = write_starter_curve(&args.dir, game.as_ref())?;
     say!("Wrote {0}. Next: winnable generate {0}", tidy(&path));
     Ok(0)
 }
 
-/// For a game that brings no starter of its own.
-fn plain_curve(game: &dyn AnyGame) -> String {
-    let name = toml::Value::from(game.about().name.as_str());
-    format!(
-        "game = {name}\nseed = 1 # change it to draw every level afresh\n\n\
-         [output]\ntemplates = [\"typescript\"] # or csharp, kotlin, gdscript, lua, rust, python\n\n\
-         [[stage]]\nname = \"first\"\nkeep = 12\n\
-         params = {{}} # `winnable games` lists the parameters and the metrics\n\
-         require = {{}} # such as {{ moves = {{ min = 8, max = 14 }} }}\n"
-    )
+fn starter_game(dir: &Path, language: Language) -> Exit {
+    let names = write_starter_game(dir, language)?;
+    say!("Wrote {} in {}. The game is {}.", names.join(", "), tidy(dir), names[0]);
+    match language {
+        Language::Rust => say!("Next, in that folder: cargo run --release -- generate curve.toml"),
+        _ => say!("Next: winnable generate {}", tidy(&dir.join("curve.toml"))),
+    }
+    if language == Language::Typescript {
+        say!("With a Node older than 22.18, run `npm install` in that folder first.");
+    }
+    Ok(0)
 }

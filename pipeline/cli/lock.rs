@@ -1,40 +1,36 @@
-//! `winnable lock`: pins shipped levels in a file beside the curve.
+//! `winnable lock`: copies shipped levels into a file beside the curve.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::flags::OutFlag;
-use super::print::tidy;
-use super::{Context, Exit};
-use crate::catalogue::lock::Lock;
-use crate::catalogue::{Catalogue, write};
-use crate::curve::Curve;
-use crate::input::Problem;
-use crate::steps::pins;
+use super::flags::{OutFlag, date};
+use super::print::Exit;
+use crate::games::registry::Games;
+use crate::project::pins::Through;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     curve: PathBuf,
-    /// The last level to lock; all before it are locked too
-    #[arg(long, value_name = "N")]
-    through: u32,
+    /// The last level to lock, or the last date of the daily pack; all before it are locked too
+    #[arg(long, value_name = "N | YYYY-MM-DD", value_parser = through)]
+    through: Through,
     #[command(flatten)]
     out: OutFlag,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let curve = context.curve(&args.curve)?;
-    say!("{}", lock(&curve, args.out.dir(&curve), args.through)?);
-    Ok(0)
+fn through(text: &str) -> Result<Through, String> {
+    match text.parse() {
+        Ok(number) => Ok(Through::Number(number)),
+        Err(_) if text.matches('-').count() == 2 => date(text).map(Through::Date),
+        Err(_) => Err("expected a level's number, or a date such as 2027-01-31".to_owned()),
+    }
 }
 
-/// Locks the first levels of the catalogue in `dir`, and says what was done.
-pub(super) fn lock(curve: &Curve, dir: &Path, through: u32) -> Result<String, Problem> {
-    let (before, path) = (Lock::read(curve)?, Lock::path(curve));
-    let lock = pins::lock(curve, &before, &Catalogue::read(dir)?, through)?;
-    let (last, file) = (lock.levels.len(), tidy(&path));
-    if last == before.levels.len() {
-        return Ok(format!("Levels 1 to {last} are locked already, in {file}."));
-    }
-    write::write(&path, lock.text())?;
-    Ok(format!("Locked levels 1 to {last} in {file}. Commit it with the curve."))
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let project = args.out.open(games, &args.curve)?;
+    let dir = match args.through {
+        Through::Number(_) => project.dir.clone(),
+        Through::Date(_) => project.pack_dir(args.out.out.as_deref()),
+    };
+    say!("{}", project.lock_through(&dir, args.through)?);
+    Ok(0)
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::flags::{OutFlag, WorkFlags};
-use super::generate::Job;
-use super::{Context, Exit};
-use crate::steps::shard;
+use super::print::Exit;
+use crate::games::registry::Games;
+use crate::run::shard::load_shards;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,9 +19,9 @@ pub(super) struct Args {
     work: WorkFlags,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let job = Job::read(context, &args.curve)?;
-    let mut workshop = args.work.workshop(&job.curve);
-    shard::lend(&job.curve, &args.shards, &mut workshop.cache)?;
-    job.make(args.out.dir(&job.curve), &workshop).map(|()| 0)
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let project = args.out.open(games, &args.curve)?;
+    let mut context = args.work.context(&project);
+    load_shards(&project.curve, &args.shards, &mut context.cache)?;
+    super::generate::generate(&project, &context)
 }

@@ -1,4 +1,5 @@
-//! The command line: one file a command, and all printing and every exit code.
+//! The command line, one file a command. Each turns its flags into a call of `project` or `review`,
+//! and prints the result.
 
 #[macro_use]
 mod print;
@@ -7,13 +8,13 @@ mod analyze;
 mod audit;
 mod calibrate;
 mod conform;
-mod context;
+
 mod daily;
 mod flags;
-mod games;
 mod generate;
 mod graph;
 mod init;
+mod list_games;
 mod lock;
 #[cfg(feature = "mcp")]
 mod mcp;
@@ -21,7 +22,7 @@ mod merge;
 mod progress;
 mod replay;
 mod report;
-mod scaffold;
+
 mod show;
 mod solve;
 mod story;
@@ -29,6 +30,7 @@ mod story;
 mod studio;
 mod table;
 mod tune;
+mod verdict;
 mod verify;
 mod veto;
 
@@ -36,16 +38,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::games::engine;
 use crate::games::registry::Games;
-use crate::input::{Kind, Problem};
-use context::Context;
-
-/// The exit code for a bad flag, curve or level file. Clap's own, 2, would read as `truncated`.
-const BAD_INPUT: u8 = 3;
-
-/// What a command ends with: its exit code, or an error to print.
-type Exit = Result<u8, Problem>;
+use crate::input::Problem;
+use crate::puzzle::guard::hush_guarded_panics;
+use print::{Exit, complain, quit};
 
 /// Turns a difficulty curve into puzzle levels that are proved winnable.
 #[derive(Parser)]
@@ -91,13 +87,13 @@ enum Command {
     Conform(conform::Args),
     /// Fit the metric `difficulty` to players' results
     Calibrate(Box<calibrate::Args>),
-    /// Pin shipped levels, so that they never change
+    /// Lock shipped levels or dates, so that they never change
     Lock(lock::Args),
     /// Replace one level and no other
     Veto(veto::Args),
     /// Give a date's level, or a pack for a range of dates
     Daily(daily::Args),
-    /// Predict each stage's yield and time, and search for parameters that feed a starved one
+    /// Predict each stage's yield and time, and search for parameters that fill a starved one
     Tune(tune::Args),
     /// Serve solve, analyze, verify and tune to an assistant, over the Model Context Protocol
     #[cfg(feature = "mcp")]
@@ -105,7 +101,7 @@ enum Command {
     /// Make a curve's output from its shards
     Merge(merge::Args),
     /// List the games, or one game's parameters and metrics
-    Games(games::Args),
+    Games(list_games::Args),
     /// Print the JSON Schema of curves, for an editor
     Schema,
     /// Print a shell's completion script
@@ -126,10 +122,11 @@ pub fn main(games: Games) -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { BAD_INPUT } else { 0 });
+            // Clap's own code for a bad flag, 2, would read as `truncated`.
+            return ExitCode::from(if error.use_stderr() { Problem::input(error).exit() } else { 0 });
         }
     };
-    crate::driver::hush_guarded_panics();
+    hush_guarded_panics();
     let _ = ctrlc::set_handler(|| quit(130));
     // Games' own solvers recurse, and a waiting thread takes on more work on top of its own.
     let pool =
@@ -142,35 +139,35 @@ pub fn main(games: Games) -> ExitCode {
             "cannot start threads: {error}; try --threads 1"
         ))));
     }
-    ExitCode::from(run(&Context { games }, cli.command).unwrap_or_else(|problem| complain(&problem)))
+    ExitCode::from(run(&games, cli.command).unwrap_or_else(|problem| complain(&problem)))
 }
 
-fn run(context: &Context, command: Command) -> Exit {
+fn run(games: &Games, command: Command) -> Exit {
     match command {
-        Command::Init(args) => init::run(context, &args),
-        Command::Generate(args) => generate::run(context, &args),
-        Command::Verify(args) => verify::run(context, &args),
-        Command::Show(args) => show::run(context, &args),
-        Command::Report(args) => report::run(context, &args),
+        Command::Init(args) => init::run(games, &args),
+        Command::Generate(args) => generate::run(games, &args),
+        Command::Verify(args) => verify::run(games, &args),
+        Command::Show(args) => show::run(games, &args),
+        Command::Report(args) => report::run(games, &args),
         #[cfg(feature = "studio")]
-        Command::Studio(args) => studio::run(context, &args),
-        Command::Solve(args) => solve::run(context, &args),
-        Command::Replay(args) => replay::run(context, &args),
-        Command::Graph(args) => graph::run(context, &args),
-        Command::Analyze(args) => analyze::run(context, &args),
-        Command::Audit(args) => audit::run(context, &args),
-        Command::Conform(args) => conform::run(context, &args),
-        Command::Calibrate(args) => calibrate::run(context, &args),
-        Command::Lock(args) => lock::run(context, &args),
-        Command::Veto(args) => veto::run(context, &args),
-        Command::Daily(args) => daily::run(context, &args),
-        Command::Tune(args) => tune::run(context, &args),
+        Command::Studio(args) => studio::run(games, &args),
+        Command::Solve(args) => solve::run(games, &args),
+        Command::Replay(args) => replay::run(games, &args),
+        Command::Graph(args) => graph::run(games, &args),
+        Command::Analyze(args) => analyze::run(games, &args),
+        Command::Audit(args) => audit::run(games, &args),
+        Command::Conform(args) => conform::run(games, &args),
+        Command::Calibrate(args) => calibrate::run(games, &args),
+        Command::Lock(args) => lock::run(games, &args),
+        Command::Veto(args) => veto::run(games, &args),
+        Command::Daily(args) => daily::run(games, &args),
+        Command::Tune(args) => tune::run(games, &args),
         #[cfg(feature = "mcp")]
-        Command::Mcp(args) => mcp::run(context, args),
-        Command::Merge(args) => merge::run(context, &args),
-        Command::Games(args) => games::run(context, &args),
+        Command::Mcp(args) => mcp::run(games, args),
+        Command::Merge(args) => merge::run(games, &args),
+        Command::Games(args) => list_games::run(games, &args),
         Command::Schema => {
-            say!("{:#}", crate::curve::schema::json_schema(context.games.all()));
+            say!("{:#}", crate::curve::schema::json_schema(games.all()));
             Ok(0)
         }
         Command::Completions { shell } => {
@@ -180,26 +177,6 @@ fn run(context: &Context, command: Command) -> Exit {
             Ok(0)
         }
     }
-}
-
-fn exit_of(problem: &Problem) -> u8 {
-    match problem.kind {
-        Kind::Stopped | Kind::Failure => 1,
-        Kind::Limit => 2,
-        Kind::Input => BAD_INPUT,
-    }
-}
-
-/// Prints an error, and returns its exit code.
-fn complain(problem: &Problem) -> u8 {
-    note!("{problem}");
-    exit_of(problem)
-}
-
-/// Ends the program at once, and every engine with it.
-fn quit(code: u8) -> ! {
-    engine::stop_all();
-    std::process::exit(code.into())
 }
 
 #[cfg(test)]

@@ -2,9 +2,12 @@
 
 use std::fmt::Arguments;
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
 
+use super::table::columns;
+use crate::catalogue::write::RENAMING;
+use crate::engine::process::stop_all;
 use crate::game::Metrics;
+use crate::input::Problem;
 
 /// Prints a line of results.
 macro_rules! say {
@@ -21,10 +24,10 @@ macro_rules! note {
 pub(super) fn result(text: Arguments) {
     if let Err(error) = io::stdout().write_all(format!("{text}\n").as_bytes()) {
         if error.kind() == io::ErrorKind::BrokenPipe {
-            super::quit(141);
+            quit(141);
         }
         note!("error: cannot write to standard output: {error}");
-        super::quit(1);
+        quit(1);
     }
 }
 
@@ -37,33 +40,9 @@ pub(super) fn json(value: &impl serde::Serialize) {
     say!("{}", serde_json::to_string(value).expect("results are plain data"));
 }
 
-pub(super) fn indent(text: &str) -> String {
-    text.lines().map(|line| format!("  {line}").trim_end().to_owned()).collect::<Vec<_>>().join("\n")
-}
-
-/// A user's text, on one line and unable to steer the terminal.
-pub(super) fn inline(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() }).collect()
-}
-
-/// A path without the detours that joining it to a curve's folder has left in it.
-pub(super) fn tidy(path: &Path) -> String {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        let can_go_back =
-            matches!(tidy.components().next_back(), Some(Component::Normal(_))) && !tidy.is_symlink();
-        match part {
-            Component::ParentDir if can_go_back => drop(tidy.pop()),
-            Component::CurDir => {}
-            _ => tidy.push(part),
-        }
-    }
-    if tidy.as_os_str().is_empty() { ".".to_owned() } else { tidy.display().to_string() }
-}
-
 /// A metric's value as people read it: shares in percent, the rest to two decimals.
 pub(super) fn value(metric: &str, value: f64) -> String {
-    if crate::driver::probe::is_share(metric) {
+    if crate::puzzle::probe::is_share(metric) {
         format!("{}%", (value * 1000.0).round() / 10.0)
     } else {
         format!("{}", (value * 100.0).round() / 100.0 + 0.0)
@@ -88,8 +67,26 @@ pub(super) fn metrics(metrics: &Metrics) -> String {
         };
         vec![name.to_owned(), value(name, number) + &remark]
     };
-    super::table::columns(
-        &metrics.iter().filter(|(name, _)| !is_aside(name)).map(row).collect::<Vec<_>>(),
-        &[],
-    )
+    columns(&metrics.iter().filter(|(name, _)| !is_aside(name)).map(row).collect::<Vec<_>>(), &[])
+}
+
+/// What a command ends with: its exit code, or an error to print.
+pub(super) type Exit = Result<u8, Problem>;
+
+/// Prints an error, and returns its exit code.
+pub(super) fn complain(problem: &Problem) -> u8 {
+    note!("{problem}");
+    problem.exit()
+}
+
+/// Ends the program at once, and every engine with it.
+pub(super) fn quit(code: u8) -> ! {
+    // Files that are taking their places finish doing so first.
+    let _renaming = RENAMING.lock();
+    stop_all();
+    std::process::exit(code.into())
+}
+
+pub(super) fn warn_all(warnings: &[String]) {
+    warnings.iter().for_each(|warning| note!("warning: {warning}"));
 }

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::flags::LevelFlags;
-use super::print::{indent, inline};
-use super::story::{PlayFlags, refusal};
-use super::{Context, Exit};
-use crate::driver::replay::{Look, Replay};
-use crate::driver::story::Plot;
-use crate::driver::verdict::count;
-use crate::driver::{Fault, Puzzle, Question, budget_of, guard};
-use crate::game::Limits;
-use crate::input::Problem;
-use crate::input::levels::Record;
+use super::print::{self, Exit};
+use super::story::PlayFlags;
+use crate::games::registry::Games;
+use crate::input::levels::chosen;
+use crate::puzzle::any_game::Puzzle;
+use crate::puzzle::replay::{Look, Replay};
+use crate::puzzle::wording::headline;
+use crate::review::replay::{Playthrough, play_through};
+use crate::text::{count, indent, inline};
 
 #[derive(clap::Args)]
 #[command(
@@ -35,59 +36,30 @@ pub(super) struct Args {
     story: PlayFlags,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let (game, records) = args.levels.read(context, std::slice::from_ref(&args.file))?;
-    let (record, plot) = (chosen(&records, args.level)?, args.story.plot());
-    let budget = budget_of(&record.level);
-    let play = || {
-        let puzzle = game.open(&record.level)?;
-        if let Some(problem) = refusal(&plot, puzzle.as_ref(), record)? {
-            return Ok(super::complain(&problem));
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let (game, records) = args.levels.read(games, std::slice::from_ref(&args.file))?;
+    let (record, look) =
+        (chosen(&records, args.level)?, if args.json { Look::Nothing } else { Look::Drawings });
+    let (steps, replay) = match play_through(game.as_ref(), record, &args.story.options(), &args.moves, look)?
+    {
+        Playthrough::Played { steps, replay } => (steps, replay),
+        Playthrough::NoSolution(verdict) => {
+            note!("{}: {}", record.place(), headline(&verdict));
+            return Ok(verdict.status.exit());
         }
-        let mut steps = read_moves(puzzle.as_ref(), &plot, &args.moves, budget)?.0;
-        if args.moves.is_empty() {
-            let verdict =
-                puzzle.solve(&Question { plot: plot.clone(), ..Question::new(Limits::default(), budget) })?;
-            let Some(solution) = verdict.solution else {
-                note!("{}: {}", record.place(), verdict.headline);
-                return Ok(verdict.status.exit());
-            };
-            steps = solution;
-        }
-        let replay = puzzle.replay_plot(
-            &plot,
-            &steps,
-            budget,
-            if args.json { Look::Nothing } else { Look::Drawings },
-        )?;
-        let exit = u8::from(replay.illegal.is_some() || !replay.broken.is_empty());
-        if args.json {
-            let Replay { played, illegal, won, lost, rating, .. } = &replay;
-            let broken: Vec<_> = replay.broken.iter().map(|(name, _)| name).collect();
-            super::print::json(&serde_json::json!({
-                "exit": exit, "headline": ending(&replay), "played": played, "won": won, "lost": lost,
-                "illegal": illegal, "broken": broken, "stars": rating,
-            }));
-        } else {
-            draw(&steps, &replay);
-        }
-        Ok(exit)
     };
-    guard(play).map_err(|fault: Fault| {
-        Problem::failure(format!("{}: the game's code failed: {fault}", record.place()))
-    })
-}
-
-/// The level of this number, or the only one.
-pub(super) fn chosen(records: &[Record], level: Option<u32>) -> Result<&Record, Problem> {
-    let number = level.or((records.len() == 1).then_some(1));
-    number.and_then(|number| records.get(number as usize - 1)).ok_or_else(|| {
-        Problem::input(format!(
-            "{} holds {}; choose one with --level N",
-            records[0].file,
-            count(records.len(), "level")
-        ))
-    })
+    let exit = u8::from(replay.illegal.is_some() || !replay.broken.is_empty());
+    if args.json {
+        let Replay { played, illegal, won, lost, rating, .. } = &replay;
+        let broken: Vec<_> = replay.broken.iter().map(|(name, _)| name).collect();
+        print::json(&json!({
+            "exit": exit, "headline": ending(&replay), "played": played, "won": won, "lost": lost,
+            "illegal": illegal, "broken": broken, "stars": rating,
+        }));
+    } else {
+        draw(&steps, &replay);
+    }
+    Ok(exit)
 }
 
 /// Prints each step with the state after it, and how it all ends.
@@ -115,37 +87,4 @@ fn ending(replay: &Replay) -> String {
         None if replay.lost => format!("Lost after {moves}: no move is left."),
         None => format!("Not won after {moves}; `winnable solve --after` says whether it still can be."),
     }
-}
-
-/// Moves as a person gives them: one a word, or several in one, as a JSON list or parted by line
-/// breaks, semicolons, spaces or commas. A move's own text may hold any of those, so the reading
-/// that plays furthest is taken. Also returns why it stops, if it does.
-pub(super) fn read_moves(
-    puzzle: &dyn Puzzle,
-    plot: &Plot,
-    words: &[String],
-    budget: Option<u32>,
-) -> Result<(Vec<String>, Option<String>), Fault> {
-    const PARTINGS: [&[char]; 5] = [&['\n', ';'], &['\n', ';', ' ', '\t'], &[], &['\n'], &['\n', ',']];
-    let mut best: Option<(Vec<String>, Replay)> = None;
-    for partings in PARTINGS.into_iter().chain([&['\n', ',', ' '][..]]).filter(|_| !words.is_empty()) {
-        let part = |word: &String| {
-            serde_json::from_str::<Vec<String>>(word).unwrap_or_else(|_| {
-                word.split(partings)
-                    .map(str::trim)
-                    .filter(|step| !step.is_empty())
-                    .map(str::to_owned)
-                    .collect()
-            })
-        };
-        let steps: Vec<_> = words.iter().flat_map(part).collect();
-        let replay = puzzle.replay_plot(plot, &steps, budget, Look::Nothing)?;
-        if replay.illegal.is_none() {
-            return Ok((steps, None));
-        }
-        if best.as_ref().is_none_or(|(_, best)| replay.played > best.played) {
-            best = Some((steps, replay));
-        }
-    }
-    Ok(best.map(|(steps, replay)| (steps, replay.flaw())).unwrap_or_default())
 }

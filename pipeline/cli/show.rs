@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use super::flags::OutFlag;
-use super::print::{self, indent, inline};
-use super::{Context, Exit, replay, solve};
+use super::print::{self, Exit};
+use super::replay;
+use super::verdict::solution_text;
 use crate::catalogue::{Catalogue, Entry};
 use crate::curve::Curve;
-use crate::driver::replay::Look;
-use crate::driver::verdict::count;
-use crate::driver::{Fault, guard};
+use crate::games::registry::Games;
 use crate::input::Problem;
+use crate::project::read_curve;
+use crate::puzzle::guard::guard;
+use crate::puzzle::replay::Look;
+use crate::search::stop::Fault;
+use crate::text::{count, indent, inline};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,9 +32,9 @@ pub(super) struct Args {
     out: OutFlag,
 }
 
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let curve = context.curve(&args.curve)?;
-    let catalogue = Catalogue::read(args.out.dir(&curve))?;
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let curve = read_curve(games, &args.curve)?;
+    let catalogue = Catalogue::read(args.out.out.as_ref().unwrap_or(&curve.output.dir))?;
     let entry = catalogue.level(args.number)?;
     if catalogue.digests.curve != curve.digest {
         note!("warning: the curve has been edited since this catalogue was generated");
@@ -45,8 +49,7 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
 /// Draws a level and its solution, which is played through the rules first.
 pub(super) fn draw(curve: &Curve, entry: &Entry, title: &str, steps: bool) -> Exit {
     let play = || curve.game.open(&entry.level)?.replay(&entry.solution, entry.budget(), Look::Drawings);
-    let played = guard(play)
-        .map_err(|fault: Fault| Problem::failure(format!("{title}: the game's code failed: {fault}")))?;
+    let played = guard(play).map_err(|fault: Fault| Problem::game_failed(title, &fault))?;
     let origin = match (entry.seed, &entry.file) {
         (Some(seed), _) => format!("seed {seed}"),
         (_, file) => format!("{}:{}", file.as_deref().unwrap_or(""), entry.line.unwrap_or(1)),
@@ -68,7 +71,7 @@ pub(super) fn draw(curve: &Curve, entry: &Entry, title: &str, steps: bool) -> Ex
     say!("It is won in {length}{budget}{best}. --steps draws each one.");
     say!(
         "{}\n\n{}",
-        indent(&solve::solution(&entry.solution, explained)),
+        indent(&solution_text(curve.game.about(), &entry.solution)),
         indent(&print::metrics(&entry.metrics))
     );
     Ok(0)

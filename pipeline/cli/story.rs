@@ -1,10 +1,7 @@
 //! The flags that ask about a level's story.
 
-use crate::driver::story::Plot;
-use crate::driver::{Fault, Puzzle};
-use crate::input::Problem;
-use crate::input::levels::Record;
-use crate::search::story::Folds;
+use crate::puzzle::question::StoryOptions;
+use crate::story::space::Folds;
 
 const HEADING: &str = "Adventures";
 
@@ -49,13 +46,13 @@ enum Fold {
 }
 
 impl PlayFlags {
-    pub(super) fn plot(&self) -> Plot {
-        Plot { from: self.from.clone(), goal: self.goal.clone(), ..Plot::default() }
+    pub(super) fn options(&self) -> StoryOptions {
+        StoryOptions { from: self.from.clone(), goal: self.goal.clone(), ..StoryOptions::default() }
     }
 }
 
 impl StoryFlags {
-    pub(super) fn plot(&self) -> Plot {
+    pub(super) fn options(&self) -> StoryOptions {
         let on = |fold| !self.no_folds.contains(&fold);
         let folds = Folds {
             liveness: on(Fold::Liveness),
@@ -63,23 +60,12 @@ impl StoryFlags {
             holders: on(Fold::Holders),
             interchangeable: self.interchangeable,
         };
-        Plot {
+        StoryOptions {
             chapters: self.chapters,
             world: self.world.clone(),
             profile: self.profile,
             folds,
-            ..self.play.plot()
+            ..self.play.options()
         }
     }
-}
-
-/// Why a level's story cannot answer what the flags ask, if it cannot.
-pub(super) fn refusal(plot: &Plot, puzzle: &dyn Puzzle, record: &Record) -> Result<Option<Problem>, Fault> {
-    if *plot == Plot::default() {
-        return Ok(None);
-    }
-    Ok(plot
-        .check(puzzle.story()?.as_ref())
-        .err()
-        .map(|why| Problem::input(format!("{}: {why}", record.place()))))
 }

@@ -1,6 +1,6 @@
 //! Tables for a terminal and for a spreadsheet.
 
-use super::print::inline;
+use crate::text::inline;
 
 /// Rows in aligned columns. Those in `right` hold numbers.
 pub(super) fn columns(rows: &[Vec<String>], right: &[usize]) -> String {

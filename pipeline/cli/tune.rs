@@ -1,24 +1,18 @@
-//! `winnable tune`: each stage's yield and time, and parameters that feed a starved one.
+//! `winnable tune`: each stage's yield and time, and parameters that fill a starved one.
 
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::flags::{self, MachineFlags};
-use super::print::{self, indent, inline, value};
-use super::{Context, Exit, progress, table};
-use crate::catalogue::write;
-use crate::curve::Curve;
+use super::flags::MachineFlags;
+use super::print::{self, Exit, value};
+use super::{progress, table};
 use crate::curve::edit::to_toml;
-use crate::driver::native::spelling;
-use crate::driver::verdict::{count, grouped};
-use crate::game::suggest;
-use crate::input::Problem;
-use crate::steps::tune::{Aim, Change, Forecast, Tuned, tune};
-use crate::steps::{self, Workshop};
-
-const LEAST_YIELD: f64 = 0.02;
-const TRIALS: usize = 150;
+use crate::games::registry::Games;
+use crate::input::amounts::share;
+use crate::project::read_curve;
+use crate::project::tune::TuneRequest;
+use crate::run::context::RunContext;
+use crate::run::tune::{Change, Forecast, Tuned};
+use crate::text::{count, grouped, indent, inline};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exits 1 if a stage is starved and no parameters were found that fill it.")]
@@ -33,36 +27,38 @@ pub(super) struct Args {
     machine: MachineFlags,
 }
 
-#[derive(clap::Args, Default)]
-pub(super) struct Ask {
+#[derive(clap::Args)]
+struct Ask {
     /// Put the new parameters in the curve, keeping its comments
     #[arg(long)]
-    pub(super) write: bool,
+    write: bool,
     /// Only this stage; give it again for more
     #[arg(long = "stage", value_name = "NAME")]
-    pub(super) stages: Vec<String>,
+    stages: Vec<String>,
     /// The parameters that may change [default: any]
     #[arg(long, value_name = "PARAM", value_delimiter = ',')]
-    pub(super) only: Vec<String>,
+    only: Vec<String>,
     /// Also tune a stage that fills but yields less than this [default: 0.02]
-    #[arg(long, value_name = "SHARE", value_parser = flags::share)]
-    pub(super) min_yield: Option<f64>,
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    min_yield: Option<f64>,
     /// The most sets of parameters to try for a stage; 0 only predicts [default: 150]
     #[arg(long, value_name = "N")]
-    pub(super) trials: Option<usize>,
+    trials: Option<usize>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Outcome {
-    status: &'static str,
-    exit: u8,
-    headline: String,
-    stages: Vec<Tuned>,
-}
-
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
-    let workshop = Workshop { limits: args.machine.limits(), ..Workshop::default() };
-    let outcome = args.ask.answer(context.curve(&args.curve)?, &workshop)?;
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
+    let context = RunContext { limits: args.machine.limits(), ..RunContext::default() };
+    let (curve, Ask { write, stages, only, min_yield, trials }) =
+        (read_curve(games, &args.curve)?, &args.ask);
+    let request = TuneRequest {
+        write: *write,
+        stages: stages.clone(),
+        only: only.clone(),
+        min_yield: *min_yield,
+        trials: *trials,
+    };
+    let outcome =
+        progress::watch(&curve.document.name.clone(), 0, &context, || request.answer(curve, &context))?;
     if args.json {
         print::json(&outcome);
         return Ok(outcome.exit);
@@ -110,90 +106,4 @@ fn percent(forecast: &Forecast) -> String {
 
 fn time(forecast: &Forecast) -> String {
     format!("{:.1} s", forecast.seconds.max(0.1))
-}
-
-impl Ask {
-    pub(super) fn answer(&self, mut curve: Curve, workshop: &Workshop) -> Result<Outcome, Problem> {
-        let chosen = self.chosen(&curve)?;
-        steps::check_engine(&curve)?;
-        let aim = Aim {
-            least_yield: self.min_yield.unwrap_or(LEAST_YIELD),
-            trials: self.trials.unwrap_or(TRIALS),
-            only: self.only.clone(),
-        };
-        let mut stages = Vec::new();
-        for stage in chosen {
-            let (tuned, better) = progress::watch(&inline(&curve.stages[stage].name), 0, workshop, || {
-                tune(&curve, stage, &aim, workshop)
-            })?;
-            curve = better.unwrap_or(curve);
-            stages.push(tuned);
-        }
-        let changed = stages.iter().filter(|tuned| tuned.after.is_some()).count();
-        let starved: Vec<_> = stages
-            .iter()
-            .filter(|tuned| tuned.is_starved())
-            .map(|tuned| format!("`{}`", tuned.stage))
-            .collect();
-        let mut said = Vec::new();
-        if changed > 0 && self.write {
-            write::write_like(&curve.path, &curve.document.text)?;
-            said.push(format!(
-                "Wrote new parameters for {} to {}.",
-                count(changed, "stage"),
-                curve.document.name
-            ));
-        } else if changed > 0 {
-            said.push(format!(
-                "Found better parameters for {}; --write puts them in the curve.",
-                count(changed, "stage")
-            ));
-        }
-        let (status, exit) = match (starved.is_empty(), changed) {
-            (false, _) => ("starved", 1),
-            (true, 0) => ("fills", 0),
-            (true, _) => ("tuned", 0),
-        };
-        match status {
-            "starved" => {
-                let is_cut_short =
-                    stages.iter().any(|tuned| tuned.is_starved() && tuned.trials == aim.trials);
-                let advice = if is_cut_short {
-                    "Raise --trials, or ask for less"
-                } else {
-                    "Ask for less, or start from other `params`"
-                };
-                said.push(format!("Still starved: {}. {advice}.", starved.join(", ")));
-            }
-            "fills" => said.push("Every stage looks set to fill as it is.".to_owned()),
-            _ => {}
-        }
-        Ok(Outcome { status, exit, headline: said.join(" "), stages })
-    }
-
-    /// The stages to tune, once the flags' names are checked.
-    fn chosen(&self, curve: &Curve) -> Result<Vec<usize>, Problem> {
-        let sampled = || curve.stages.iter().enumerate().filter(|(_, stage)| !stage.rungs.is_empty());
-        let stages: Vec<_> = sampled().map(|(_, stage)| &stage.name).collect();
-        let Some((_, first)) = sampled().next() else {
-            return Err(Problem::input(format!(
-                "{}: no stage samples, so there is nothing to tune",
-                curve.document.name
-            )));
-        };
-        if let Some(name) = self.stages.iter().find(|name| !stages.contains(name)) {
-            return Err(Problem::input(format!("no stage `{name}` samples; {}", suggest(name, &stages))));
-        }
-        let params: Vec<_> =
-            first.rungs[0].params.as_object().into_iter().flatten().map(|(name, _)| name).collect();
-        if let Some(name) =
-            self.only.iter().find(|name| params.iter().all(|param| spelling(param) != spelling(name)))
-        {
-            return Err(Problem::input(format!("unknown parameter `{name}`; {}", suggest(name, &params))));
-        }
-        Ok(sampled()
-            .filter(|(_, stage)| self.stages.is_empty() || self.stages.contains(&stage.name))
-            .map(|(place, _)| place)
-            .collect())
-    }
 }

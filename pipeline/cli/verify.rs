@@ -1,17 +1,13 @@
 //! `winnable verify`: whether catalogues are current, whole and still true. It writes nothing.
 
-use std::path::{Path, PathBuf};
-
-use serde::Serialize;
+use std::path::PathBuf;
 
 use super::flags::OutFlag;
-use super::generate::Job;
-use super::print::{self, inline};
-use super::{Context, Exit, complain};
-use crate::catalogue::Catalogue;
-use crate::driver::verdict::count;
-use crate::input::Problem;
-use crate::steps::verify::{self, Depth};
+use super::print::{self, Exit, complain, warn_all};
+use crate::game::Limits;
+use crate::games::registry::Games;
+use crate::run::recheck::Depth;
+use crate::text::inline;
 
 /// The faults that are printed for people. --json has them all.
 const LISTED: usize = 20;
@@ -30,33 +26,26 @@ pub(super) struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-pub(super) struct Checked {
-    pub(super) status: &'static str,
-    pub(super) exit: u8,
-    pub(super) headline: String,
-    pub(super) faults: Vec<String>,
-}
-
-pub(super) fn run(context: &Context, args: &Args) -> Exit {
+pub(super) fn run(games: &Games, args: &Args) -> Exit {
     args.out.allow_for(&args.curves)?;
     let depth = if args.quick { Depth::Replay } else { Depth::Prove };
     let verify = |path: &PathBuf| {
-        let job = Job::read(context, path)?;
-        let checked = check(&job, args.out.dir(&job.curve), depth)?;
+        let project = args.out.open(games, path)?;
+        let verified = project.verify(depth, Limits::default())?;
+        warn_all(&verified.warnings);
         if args.json {
-            print::json(&checked);
-            return Ok(checked.exit);
+            print::json(&verified);
+            return Ok(verified.exit);
         }
-        say!("{}", checked.headline);
-        checked.faults.iter().take(LISTED).for_each(|fault| say!("  {}", inline(fault)));
-        if checked.faults.len() > LISTED {
-            say!("  and {} more; --json lists them", checked.faults.len() - LISTED);
+        say!("{}", verified.headline);
+        verified.faults.iter().take(LISTED).for_each(|fault| say!("  {}", inline(fault)));
+        if verified.faults.len() > LISTED {
+            say!("  and {} more; --json lists them", verified.faults.len() - LISTED);
         }
-        if checked.exit != 0 {
-            note!("help: `winnable generate {}` writes it afresh", job.curve.document.name);
+        if verified.exit != 0 {
+            note!("help: `winnable generate {}` writes it afresh", project.curve.document.name);
         }
-        Ok(checked.exit)
+        Ok(verified.exit)
     };
     Ok(args
         .curves
@@ -64,28 +53,4 @@ pub(super) fn run(context: &Context, args: &Args) -> Exit {
         .map(|path| verify(path).unwrap_or_else(|problem| complain(&problem)))
         .max()
         .unwrap_or(0))
-}
-
-pub(super) fn check(job: &Job, dir: &Path, depth: Depth) -> Result<Checked, Problem> {
-    let (Job { curve, lock, templates }, catalogue) = (job, Catalogue::read(dir)?);
-    let faults = verify::faults(curve, lock, &catalogue, (dir, &templates.digest(curve)), depth);
-    let name = &curve.document.name;
-    Ok(if faults.is_empty() {
-        let (levels, stages) =
-            (count(catalogue.levels.len(), "level"), count(catalogue.stages.len(), "stage"));
-        let how = if depth == Depth::Prove { "proved again" } else { "replayed" };
-        Checked {
-            status: "verified",
-            exit: 0,
-            headline: format!("{name}: current, with {levels} in {stages} {how}."),
-            faults,
-        }
-    } else {
-        Checked {
-            status: "failed",
-            exit: 1,
-            headline: format!("{name}: {}.", count(faults.len(), "fault")),
-            faults,
-        }
-    })
 }

@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
 use super::Curve;
-use crate::driver::native::spelling;
 use crate::input::{Document, Problem};
+use crate::text::spelling;
 
 impl Curve {
     /// The parameters that a stage or the defaults spell out, ramps as they are written.

@@ -17,11 +17,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::bots::imperfect::Bot;
-use crate::driver::AnyGame;
 use crate::game::Rejection;
 use crate::input::Document;
 use crate::input::levels::Record;
+use crate::players::imperfect::Bot;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::level::MOST_MOVES;
 use crate::search::solve::BEAM_WIDTH;
 
 /// The newest curve format. A curve that states none is of format 1.
@@ -37,6 +38,8 @@ pub(crate) struct Curve {
     /// A digest of the engine's command and source files, if the curve lists them.
     pub(crate) engine_digest: Option<String>,
     pub(crate) seed: u32,
+    /// Whether `generate` refuses to run when the lock file has lost levels that were locked.
+    pub(crate) protect_locked: bool,
     pub(crate) output: Output,
     pub(crate) stages: Vec<Stage>,
     /// The stage of each level, in playing order.
@@ -60,7 +63,8 @@ impl Curve {
 
     /// Every set of parameters and every hand-made level: what its game is tested on.
     pub(crate) fn samples(&self) -> (Vec<Value>, Vec<Value>) {
-        let params = self.stages.iter().flat_map(|stage| &stage.rungs).map(|rung| rung.params.clone());
+        let params =
+            self.stages.iter().flat_map(|stage| &stage.segments).map(|segment| segment.params.clone());
         let levels = self.stages.iter().flat_map(|stage| &stage.records).map(|record| record.level.clone());
         (params.collect(), levels.collect())
     }
@@ -92,10 +96,10 @@ pub(crate) struct Stage {
     /// How many levels it has.
     pub(crate) keep: u32,
     /// Its runs of levels with equal parameters; none if it takes its levels from files.
-    pub(crate) rungs: Vec<Rung>,
+    pub(crate) segments: Vec<Segment>,
     /// Its hand-made levels; none if it samples.
     pub(crate) records: Vec<Record>,
-    pub(crate) terms: Terms,
+    pub(crate) settings: MeasureSettings,
     pub(crate) criteria: Criteria,
     pub(crate) weights: Vec<(String, f64)>,
     pub(crate) order: Option<Order>,
@@ -103,34 +107,42 @@ pub(crate) struct Stage {
     pub(crate) measure: Vec<String>,
     /// How many survivors are gathered for each level that is kept.
     pub(crate) choice: u32,
+    /// Whether the curve gives a `beam_width`, which not every solver uses.
+    pub(crate) sets_beam_width: bool,
     max_samples: Option<u32>,
     shard_samples: Option<u32>,
 }
 
 impl Stage {
-    /// The most candidates that a rung may sample.
-    pub(crate) fn max_samples(&self, rung: &Rung) -> u32 {
-        self.max_samples.unwrap_or(1000 + 100 * rung.count)
+    /// The most candidates that a segment may sample.
+    pub(crate) fn max_samples(&self, segment: &Segment) -> u32 {
+        self.max_samples.unwrap_or(1000 + 100 * segment.count)
     }
 
-    /// The candidates of a rung that shards measure between them.
-    pub(crate) fn shard_samples(&self, rung: &Rung) -> u32 {
-        self.shard_samples.unwrap_or(rung.count.saturating_mul(4 * self.choice)).min(self.max_samples(rung))
+    pub(crate) fn sets_max_samples(&self) -> bool {
+        self.max_samples.is_some()
+    }
+
+    /// The candidates of a segment that shards measure between them.
+    pub(crate) fn shard_samples(&self, segment: &Segment) -> u32 {
+        self.shard_samples
+            .unwrap_or(segment.count.saturating_mul(4 * self.choice))
+            .min(self.max_samples(segment))
     }
 }
 
-/// A run of a stage's levels that share their parameters.
+/// A run of a stage's levels that share their parameters. A stage has several if a parameter ramps.
 #[derive(Clone, Debug)]
-pub(crate) struct Rung {
+pub(crate) struct Segment {
     /// The place in the stage of its first level, counted from 0.
     pub(crate) first: u32,
     pub(crate) count: u32,
     pub(crate) params: Value,
 }
 
-/// Everything but the level that decides how a level measures.
+/// The stage keys that decide how a level is solved and measured.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Terms {
+pub(crate) struct MeasureSettings {
     pub(crate) budget: Budget,
     pub(crate) min_slack: u32,
     pub(crate) beam_width: u32,
@@ -143,7 +155,7 @@ pub(crate) struct Terms {
     pub(crate) bot: Bot,
 }
 
-impl Default for Terms {
+impl Default for MeasureSettings {
     fn default() -> Self {
         Self {
             budget: Budget::Level,
@@ -176,7 +188,7 @@ impl std::str::FromStr for Budget {
             ("level", _) => Ok(Self::Level),
             ("calibrated", _) => Ok(Self::Calibrated),
             ("none", _) => Ok(Self::None),
-            (_, Ok(moves @ 1..=crate::driver::MOST_MOVES)) => Ok(Self::Fixed(moves)),
+            (_, Ok(moves @ 1..=MOST_MOVES)) => Ok(Self::Fixed(moves)),
             _ => Err(format!(
                 "a budget is a number of moves, \"calibrated\", \"level\" or \"none\", not `{text}`"
             )),

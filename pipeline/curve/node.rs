@@ -6,8 +6,8 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::driver::native::spelling;
-use crate::game::suggest;
+use crate::input::Problem;
+use crate::text::{spelling, suggest};
 
 /// Something wrong at a place in the curve.
 #[derive(Debug)]
@@ -215,5 +215,23 @@ impl Node {
                 format!("{{{}}}", entries.join(","))
             }
         }
+    }
+}
+
+/// A mistake in the curve itself, or a problem in something that it names.
+pub(super) enum Refused {
+    Here(Mistake),
+    Elsewhere(Problem),
+}
+
+impl From<Mistake> for Refused {
+    fn from(mistake: Mistake) -> Self {
+        Self::Here(mistake)
+    }
+}
+
+impl From<Problem> for Refused {
+    fn from(problem: Problem) -> Self {
+        Self::Elsewhere(problem)
     }
 }

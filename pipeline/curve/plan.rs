@@ -3,7 +3,7 @@
 use super::Stage;
 use super::node::{Mistake, Node};
 use super::schema::{SAWTOOTH, keys};
-use crate::game::suggest;
+use crate::text::suggest;
 
 /// The place of the stage that `node` names.
 pub(super) fn stage_named(node: &Node, stages: &[Stage]) -> Result<usize, Mistake> {

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::node::{Mistake, Node, Shape};
+use super::node::{Mistake, Node, Refused, Shape};
 use super::plan::{plan, stage_named};
 use super::schema::{CURVE, DIFFICULTY, HINTS, OUTPUT, STAGE, keys};
 use super::stage::{MOST_LEVELS, Reader};
 use super::{Curve, FORMAT, Model, Output, Stage, Term, WEEKDAYS, dir_of};
-use crate::driver::AnyGame;
 use crate::input::{self, Document, Problem};
+use crate::puzzle::any_game::{AnyGame, GameKind};
 
 /// The largest curve, in megabytes.
 const MOST_MB: u64 = 4;
@@ -29,24 +29,6 @@ impl Wanted<'_> {
 
 /// Finds or starts a game, or says why not.
 pub(crate) type Launch<'a> = &'a dyn Fn(Wanted) -> Result<Arc<dyn AnyGame>, String>;
-
-/// A mistake in the curve itself, or a problem in something that it names.
-pub(super) enum Refused {
-    Here(Mistake),
-    Elsewhere(Problem),
-}
-
-impl From<Mistake> for Refused {
-    fn from(mistake: Mistake) -> Self {
-        Self::Here(mistake)
-    }
-}
-
-impl From<Problem> for Refused {
-    fn from(problem: Problem) -> Self {
-        Self::Elsewhere(problem)
-    }
-}
 
 impl Curve {
     pub(crate) fn read(path: &Path, launch: Launch) -> Result<Self, Problem> {
@@ -104,10 +86,11 @@ fn build(path: &Path, document: &Document, launch: Launch) -> Result<Curve, Refu
         document: document.clone(),
         engine_digest: root.read("engine_sources", |sources| engine_digest(&root, sources, dir))?,
         seed: root.read("seed", |seed| seed.whole(0..=u32::MAX))?.unwrap_or(0),
+        protect_locked: root.read("protect_locked", Node::flag)?.unwrap_or(false),
         output: output(root.get("output"), dir)?,
         plan: plan(root.get("sawtooth").map_or(&[], Node::list), &stages)?,
         daily: daily(root.get("daily"), &stages)?,
-        digest: digest(root.clone(), &stages, !game.is_linked()),
+        digest: digest(root.clone(), &stages, game.kind() == GameKind::Engine),
         game,
         stages,
         hints,
@@ -231,11 +214,11 @@ fn hints(node: &Node, game: &dyn AnyGame) -> Result<Option<u32>, Mistake> {
 }
 
 fn daily(node: Option<&Node>, stages: &[Stage]) -> Result<Option<[usize; 7]>, Mistake> {
-    let first = stages.iter().position(|stage| !stage.rungs.is_empty());
+    let first = stages.iter().position(|stage| !stage.segments.is_empty());
     let Some(node) = node else { return Ok(first.map(|stage| [stage; 7])) };
     node.table(WEEKDAYS.into_iter().chain(["stage"]))?;
     let sampled = |name: &Node| match stage_named(name, stages)? {
-        stage if stages[stage].rungs.is_empty() => {
+        stage if stages[stage].segments.is_empty() => {
             Err(name.mistake("a daily level is sampled, and this stage takes its levels from files"))
         }
         stage => Ok(stage),
@@ -263,12 +246,14 @@ fn model(node: &Node, reader: &Reader) -> Result<Model, Mistake> {
     Ok(Model { intercept: node.read("intercept", Node::number)?.unwrap_or(0.0), terms })
 }
 
-/// Where the output goes, and how long an engine may take, change nothing in it.
+/// A digest of what the curve says, less the keys that change no level.
 fn digest(mut root: Node, stages: &[Stage], own_params: bool) -> String {
-    let rungs = stages.iter().flat_map(|stage| &stage.rungs);
-    respell_words(&mut root, false, &rungs.map(|rung| rung.params.to_string()).collect::<String>());
+    let segments = stages.iter().flat_map(|stage| &stage.segments);
+    respell_words(&mut root, false, &segments.map(|segment| segment.params.to_string()).collect::<String>());
     if let Shape::Table(entries) = &mut root.shape {
-        entries.retain(|entry| !entry.is("engine_timeout") && !entry.is("engine_sources"));
+        entries.retain(|entry| {
+            !["engine_timeout", "engine_sources", "protect_locked"].iter().any(|key| entry.is(key))
+        });
         for output in entries.iter_mut().filter(|entry| entry.is("output")) {
             if let Shape::Table(keys) = &mut output.shape {
                 keys.retain(|key| !key.is("dir"));

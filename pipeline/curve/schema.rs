@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde_json::{Map, Value, json};
 
 use super::WEEKDAYS;
-use crate::driver::AnyGame;
-use crate::driver::probe::metrics_of;
 use crate::game::Rejection;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::probe::metrics_of;
 
 /// A key, the name of its type under `$defs`, and its meaning.
 type Row = (&'static str, &'static str, &'static str);
@@ -28,6 +28,11 @@ pub(super) const CURVE: &[Row] = &[
     ),
     ("engine_timeout", "number", "Seconds that the engine may take over one message. Default 60."),
     ("seed", "count", "Change it to draw every level afresh. Default 0."),
+    (
+        "protect_locked",
+        "flag",
+        "Refuse to generate if the lock file has lost levels that were locked. Default false.",
+    ),
     ("output", "output", "Where the catalogue goes, and which code is emitted."),
     ("defaults", "defaults", "Stage keys that every stage starts from."),
     ("stage", "stages", "The stages, in playing order."),
@@ -92,7 +97,11 @@ pub(super) const STAGE: &[Row] = &[
         "States for counting its winning lines, and again for its decision width. Default 20000.",
     ),
     ("max_lines", "count", "Where counting winning lines stops. Default 100."),
-    ("beam_width", "count", "The widest beam. Default 2000."),
+    (
+        "beam_width",
+        "count",
+        "The widest beam of the general search. A game's own solver ignores it. Default 2000.",
+    ),
     ("weak_width", "count", "The width of the weak beam that calibrates a budget. Default 3."),
 ];
 
@@ -149,7 +158,7 @@ fn of_game(game: &dyn AnyGame) -> Value {
         Value::Null => (key, json!({})),
         _ => (key, json!({"default": default})),
     };
-    let metric = |metric: crate::driver::probe::Metric| (metric.name, json!({"description": metric.meaning}));
+    let metric = |metric: crate::puzzle::probe::Metric| (metric.name, json!({"description": metric.meaning}));
     let mut metrics: Map<_, _> = metrics_of(game.about()).into_iter().map(metric).collect();
     metrics.insert(super::Model::METRIC.to_owned(), json!({"description": "the fitted difficulty"}));
     let stage = json!({"properties": {

@@ -4,18 +4,19 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::node::{Mistake, Node};
+use super::node::{Mistake, Node, Refused};
 use super::ramp::Ramp;
-use super::read::Refused;
 use super::schema::{BOT, RANGE, keys};
-use super::{Budget, Criteria, Model, Order, Requirement, Rung, Stage, Terms};
-use crate::bots::imperfect::Bot;
-use crate::driver::native::spelling;
-use crate::driver::probe::{is_share, metrics_of};
-use crate::driver::{AnyGame, MOST_MOVES, Refusal, guard};
-use crate::game::{Rejection, suggest};
+use super::{Budget, Criteria, MeasureSettings, Model, Order, Requirement, Segment, Stage};
+use crate::game::Rejection;
 use crate::input::levels::{self, Record};
 use crate::input::{self, Problem};
+use crate::players::imperfect::Bot;
+use crate::puzzle::any_game::{AnyGame, Refusal, StackOrder};
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::MOST_MOVES;
+use crate::puzzle::probe::{is_share, metrics_of};
+use crate::text::{spelling, suggest};
 
 /// The most levels in a curve.
 pub(super) const MOST_LEVELS: u32 = 1_000_000;
@@ -44,7 +45,7 @@ impl<'a> Reader<'a> {
             return Err(name.mistake("a stage's name cannot be empty").into());
         }
         let count = |key, most| node.read(key, |count| count.whole(1..=most));
-        let (mut rungs, mut records) = (Vec::new(), Vec::new());
+        let (mut segments, mut records) = (Vec::new(), Vec::new());
         let keep = if let Some(files) = node.get("files") {
             if let Some(key) = ["params", "keep"].iter().find_map(|key| own.get(key)) {
                 let message = format!(
@@ -53,21 +54,24 @@ impl<'a> Reader<'a> {
                 );
                 return Err(Mistake(key.key_span.clone(), message).into());
             }
-            records = self.records(files, node.read("top_first", Node::flag)?.unwrap_or(false))?;
+            records = self.records(
+                files,
+                StackOrder::top_first_if(node.read("top_first", Node::flag)?.unwrap_or(false)),
+            )?;
             records.len() as u32
         } else {
             let keep = count("keep", MOST_LEVELS)?.unwrap_or(12);
-            rungs = self.rungs(node.get("params"), name, keep)?;
+            segments = self.segments(node.get("params"), name, keep)?;
             keep
         };
-        let most = rungs.iter().map(|rung| rung.count).max().unwrap_or(1);
+        let most = segments.iter().map(|segment| segment.count).max().unwrap_or(1);
         Ok(Stage {
             name: name.text()?.to_owned(),
             span: name.span.clone(),
             keep,
-            rungs,
+            segments,
             records,
-            terms: self.terms(node)?,
+            settings: self.settings(node)?,
             criteria: Criteria {
                 allow: node
                     .read("allow", |allow| allow.list().iter().map(waiver).collect())?
@@ -84,13 +88,14 @@ impl<'a> Reader<'a> {
                     all.list().iter().map(|name| self.metric(name.text()?, &name.span)).collect()
                 })?
                 .unwrap_or_default(),
+            sets_beam_width: node.get("beam_width").is_some(),
             choice: count("choice", 10_000)?.unwrap_or(3),
             max_samples: node.read("max_samples", |samples| samples.whole(most..=1_000_000_000))?,
             shard_samples: count("shard_samples", 1_000_000_000)?,
         })
     }
 
-    fn records(&mut self, files: &Node, top_first: bool) -> Result<Vec<Record>, Refused> {
+    fn records(&mut self, files: &Node, order: StackOrder) -> Result<Vec<Record>, Refused> {
         let mut records = Vec::new();
         for file in files.list() {
             let named = file.text()?.replace('\\', "/");
@@ -99,8 +104,11 @@ impl<'a> Reader<'a> {
             {
                 let path = self.dir.join(&named);
                 let source = input::read(&path, levels::MOST_MB)?;
-                let found = levels::parse(self.game, &input::name_of(&path), &source, top_first)?;
-                records.extend(found.into_iter().map(|record| Record { file: named.clone(), ..record }));
+                let found = levels::parse(self.game, &input::name_of(&path), &source, order)?;
+                for mut record in found {
+                    record.file.clone_from(&named);
+                    records.push(record);
+                }
                 self.files.push((named, input::digest_text(&source)));
             }
         }
@@ -111,11 +119,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn rungs(&self, params: Option<&Node>, name: &Node, keep: u32) -> Result<Vec<Rung>, Refused> {
+    fn segments(&self, params: Option<&Node>, name: &Node, keep: u32) -> Result<Vec<Segment>, Refused> {
         let entries = params.map_or(Ok(&[][..]), Node::entries)?;
         let ramps = entries.iter().map(Ramp::read).collect::<Result<Vec<_>, _>>()?;
         let mut written: Map<_, _> = entries.iter().map(|entry| (entry.key.clone(), entry.json())).collect();
-        let mut rungs: Vec<Rung> = Vec::new();
+        let mut segments: Vec<Segment> = Vec::new();
         for place in 0..keep {
             let mut changed = place == 0;
             for (entry, ramp) in entries.iter().zip(&ramps) {
@@ -144,15 +152,15 @@ impl<'a> Reader<'a> {
                             .into(),
                         }
                     })?;
-                rungs.push(Rung { first: place, count: 0, params: checked });
+                segments.push(Segment { first: place, count: 0, params: checked });
             }
-            rungs.last_mut().expect("the first level opens a rung").count += 1;
+            segments.last_mut().expect("the first level opens a segment").count += 1;
         }
-        Ok(rungs)
+        Ok(segments)
     }
 
-    fn terms(&self, node: &Node) -> Result<Terms, Mistake> {
-        let usual = Terms::default();
+    fn settings(&self, node: &Node) -> Result<MeasureSettings, Mistake> {
+        let usual = MeasureSettings::default();
         let count = |key, range, usual| Ok(node.read(key, |count| count.whole(range))?.unwrap_or(usual));
         let budget = node.read("budget", |budget| {
             let text = budget.text().map_or_else(|_| budget.json().to_string(), str::to_owned);
@@ -163,7 +171,7 @@ impl<'a> Reader<'a> {
                 read => Ok(read),
             }
         })?;
-        Ok(Terms {
+        Ok(MeasureSettings {
             budget: budget.unwrap_or(usual.budget),
             min_slack: count("min_slack", 0..=MOST_MOVES, usual.min_slack)?,
             beam_width: count("beam_width", 1..=10_000_000, usual.beam_width)?,

@@ -5,11 +5,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Error;
-use crate::driver::replay::{Look, Replay};
-use crate::driver::verdict::{self, Status};
-use crate::driver::{AnyGame, Fault, Question, budget_of, guard};
+use super::error::Error;
+use crate::check::trust::{self, Effort};
 use crate::game::Limits;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::budget_of;
+use crate::puzzle::question::Question;
+use crate::puzzle::replay::{Look, Replay};
+use crate::puzzle::verdict::{self, Status};
+use crate::puzzle::wording::headline;
 
 /// A checked level, at its start or some legal moves in. The rules that play it are those that
 /// solve it.
@@ -44,9 +49,13 @@ pub struct Position {
     pub drawing: Option<String>,
 }
 
-/// What a search found out about a level.
+/// What a search found out about a level. For a game of your own, its claims have been checked by a
+/// plain search, and the headline says if that check was cut short.
 #[derive(Clone, Debug)]
-pub struct Verdict(verdict::Verdict);
+pub struct Verdict {
+    facts: verdict::Verdict,
+    headline: String,
+}
 
 impl Level {
     pub(super) fn new(game: Arc<dyn AnyGame>, json: Value) -> Self {
@@ -82,15 +91,23 @@ impl Level {
     }
 
     fn replay(&self, look: Look) -> Result<Replay, Error> {
-        guard(|| self.game.open(&self.json)?.replay(&self.played, budget_of(&self.json), look))
-            .map_err(Error::fault)
+        guard(|| {
+            self.game.open(&self.json)?.replay(&self.played, budget_of(self.game.about(), &self.json), look)
+        })
+        .map_err(Error::fault)
     }
 
     fn ask(&self, limits: Limits, prove: bool) -> Verdict {
-        let question =
-            Question { prove, after: self.played.clone(), ..Question::new(limits, budget_of(&self.json)) };
-        let verdict = guard(|| self.game.open(&self.json)?.solve(&question));
-        Verdict(verdict.unwrap_or_else(|fault: Fault| verdict::Verdict::error(&fault)))
+        let question = Question {
+            prove,
+            after: self.played.clone(),
+            ..Question::new(limits, budget_of(self.game.about(), &self.json))
+        };
+        let verdict = guard(|| {
+            trust::solve(self.game.as_ref(), self.game.open(&self.json)?.as_ref(), &question, Effort::Full)
+        });
+        let facts = verdict.unwrap_or_else(verdict::Verdict::error);
+        Verdict { headline: headline(&facts), facts }
     }
 }
 
@@ -103,26 +120,26 @@ impl fmt::Debug for Level {
 impl Verdict {
     /// What is proved.
     pub fn status(&self) -> Status {
-        self.0.status
+        self.facts.status
     }
 
     /// The same in a sentence.
     pub fn headline(&self) -> &str {
-        &self.0.headline
+        &self.headline
     }
 
     /// The moves of a win, if one was found. They have been replayed through the rules.
     pub fn solution(&self) -> Option<&[String]> {
-        self.0.solution.as_deref()
+        self.facts.solution.as_deref()
     }
 
     /// The fewest moves that win, where that is proved.
     pub fn shortest(&self) -> Option<u32> {
-        self.0.shortest
+        self.facts.shortest
     }
 
     /// All that `winnable solve --json` prints, softlocks and a logic puzzle's `unique` included.
     pub fn json(&self) -> String {
-        serde_json::json!(self.0).to_string()
+        serde_json::json!(self.facts).to_string()
     }
 }

@@ -1,52 +1,22 @@
 //! The library for programs that embed winnable: an editor, a build script, a game's own server.
 
+mod error;
 mod level;
 
+pub use error::Error;
 pub use level::{Level, Position, Verdict};
 
-use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::catalogue::Catalogue;
-use crate::catalogue::lock::Lock;
-use crate::curve::{Curve, Wanted};
-use crate::driver::{AnyGame, Fault, Refusal, guard};
-use crate::emit::Templates;
-use crate::game::Source;
-use crate::games::engine::Engine;
+use crate::game::{Limits, Source};
 use crate::games::registry::Games;
 use crate::input::{Problem, levels};
-use crate::steps::verify::{self, Depth};
-use crate::steps::{self, Workshop};
-
-/// Bad input, a stage that cannot be filled, or a failure in a game's code. It prints as the
-/// command line would print it.
-#[derive(Clone, Debug)]
-pub struct Error(Problem);
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.to_string().trim_start_matches("error: "))
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl Error {
-    /// Whether a name, a curve or a level was bad, as opposed to work that failed.
-    pub fn is_bad_input(&self) -> bool {
-        self.0.kind == crate::input::Kind::Input
-    }
-
-    fn input(message: impl fmt::Display) -> Self {
-        Self(Problem::input(message))
-    }
-
-    fn fault(fault: Fault) -> Self {
-        Self(Problem::failure(format!("the game's code failed: {fault}")))
-    }
-}
+use crate::project::Project;
+use crate::puzzle::any_game::{AnyGame, Refusal, StackOrder};
+use crate::puzzle::guard::guard;
+use crate::review::verify::Verified;
+use crate::run::context::RunContext;
+use crate::run::recheck::Depth;
 
 impl Games {
     /// The levels in the text of a level file: JSON, JSON Lines, or the game's own format.
@@ -60,7 +30,8 @@ impl Games {
     /// ```
     pub fn levels(&self, game: &str, text: &str) -> Result<Vec<Level>, Error> {
         let game = self.find(game).map_err(Error::input)?;
-        let records = levels::parse(game.as_ref(), "level", &Source::new(text), false).map_err(Error)?;
+        let records = levels::parse(game.as_ref(), "level", &Source::new(text), StackOrder::BottomFirst)
+            .map_err(Error)?;
         Ok(records.into_iter().map(|record| Level::new(game.clone(), record.level)).collect())
     }
 
@@ -84,8 +55,8 @@ impl Games {
         }
     }
 
-    /// Does what `winnable generate` does with a curve, on rayon's current pool, with no cache and
-    /// without printing. The output goes to `out`, or else to the curve's own folder.
+    /// Does what `winnable generate` does with a curve, on rayon's current pool, with no cache. The
+    /// output goes to `out`, or else to the curve's own folder. Warnings go to [`Games::on_warning`].
     ///
     /// ```
     /// # let dir = std::env::temp_dir().join(format!("winnable-doc-{}", std::process::id()));
@@ -98,44 +69,23 @@ impl Games {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn generate(&self, curve: &Path, out: Option<&Path>) -> Result<(), Error> {
-        let work = || {
-            let curve = self.curve(curve)?;
-            let (lock, templates) = (Lock::read(&curve)?, Templates::load(&curve)?);
-            let mut run = steps::run(&curve, &lock, &Workshop::default())?;
-            templates.publish(&curve, &mut run.catalogue, out.unwrap_or(&curve.output.dir))
-        };
-        work().map(drop).map_err(Error)
+        let generated =
+            Project::open(self, curve, out).and_then(|project| project.generate(&RunContext::default()));
+        generated.map_err(Error)?.run.warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(())
     }
 
-    /// Does what `winnable verify` does. The error lists every fault.
+    /// Does what `winnable verify` does. The error lists every fault, and levels that could not be
+    /// proved again go to [`Games::on_warning`].
     pub fn verify(&self, curve: &Path, out: Option<&Path>) -> Result<(), Error> {
-        let work = || {
-            let curve = self.curve(curve)?;
-            let (dir, sources) = (out.unwrap_or(&curve.output.dir), Templates::load(&curve)?.digest(&curve));
-            let faults = verify::faults(
-                &curve,
-                &Lock::read(&curve)?,
-                &Catalogue::read(dir)?,
-                (dir, &sources),
-                Depth::Prove,
-            );
-            if faults.is_empty() { Ok(()) } else { Err(Problem::failure(faults.join("\n"))) }
-        };
-        work().map_err(Error)
-    }
-
-    /// A curve, or the `curve.toml` of a folder, with its game found or started.
-    pub(crate) fn curve(&self, path: &Path) -> Result<Curve, Problem> {
-        let inside = path.join("curve.toml");
-        Curve::read(if inside.is_file() { &inside } else { path }, &|wanted| self.launch(wanted))
-    }
-
-    pub(crate) fn launch(&self, wanted: Wanted) -> Result<Arc<dyn AnyGame>, String> {
-        match wanted {
-            Wanted::Named(name) => self.find(name),
-            Wanted::Engine { command, dir, timeout } => {
-                Ok(Arc::new(Engine::start(command, dir, timeout).map_err(|fault| fault.0)?))
-            }
+        let verified = Project::open(self, curve, out)
+            .and_then(|project| project.verify(Depth::Prove, Limits::default()));
+        let Verified { headline, faults, not_proved_again, warnings, .. } = verified.map_err(Error)?;
+        if !faults.is_empty() {
+            return Err(Error(Problem::failure(faults.join("\n"))));
         }
+        let unproved = (!not_proved_again.is_empty()).then_some(&headline);
+        unproved.into_iter().chain(&warnings).for_each(|warning| self.warn(warning));
+        Ok(())
     }
 }

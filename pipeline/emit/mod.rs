@@ -8,7 +8,7 @@ mod context;
 mod filters;
 mod names;
 mod pack;
-mod publish;
+
 mod shape;
 mod spelling;
 #[cfg(test)]
@@ -16,13 +16,16 @@ mod tests;
 
 use std::ops::Range;
 
+use serde_json::json;
 use tera::{ErrorKind, Tera};
 
 use crate::catalogue::{self, Catalogue};
 use crate::curve::Curve;
-use crate::game::suggest;
-use crate::input::{Document, Problem};
+use crate::input::{self, Document, Problem};
+use crate::text::suggest;
 use names::Case;
+
+pub(crate) use context::SIGNATURE;
 
 /// The largest template, in megabytes.
 const MOST_MB: u64 = 4;
@@ -112,8 +115,13 @@ impl Templates {
         self.templates.iter().map(render).collect()
     }
 
+    /// A digest of what the output depends on besides the curve: level files and users' templates.
+    pub(crate) fn digest(&self, curve: &Curve) -> String {
+        input::digest(json!([curve.files, self.sources()]).to_string())
+    }
+
     /// The text of the user's own templates.
-    pub(crate) fn sources(&self) -> Vec<&str> {
+    fn sources(&self) -> Vec<&str> {
         self.templates
             .iter()
             .filter(|template| template.author == Author::User)

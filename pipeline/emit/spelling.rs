@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::game::suggest;
 use crate::input::{Document, Problem};
+use crate::text::suggest;
 
 /// Keys that no variable holds, but that `loop`, or the result of a filter, does.
 const MADE_KEYS: [&str; 8] = ["index", "index0", "first", "last", "length", "start", "end", "strings"];

@@ -15,7 +15,7 @@ pub enum Rejection {
     Softlocks,
     /// There is more than one solution.
     Ambiguous,
-    /// Deduction alone does not finish it.
+    /// The known techniques of deduction do not finish it.
     NeedsGuess,
     /// Every dumb bot wins.
     Trivial,
@@ -90,6 +90,8 @@ pub struct About {
     pub(crate) bots: bool,
     /// A logic game's grades, easiest first; empty for any other game.
     pub(crate) grades: Vec<&'static str>,
+    /// What is wrong with these declarations, for the game's author.
+    pub(crate) warnings: Vec<String>,
 }
 
 /// A Tera template, the name that curves know it by, and the file that it writes.
@@ -114,6 +116,7 @@ impl About {
             budgets: true,
             bots: true,
             grades: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
@@ -125,7 +128,8 @@ impl About {
         self
     }
 
-    /// Declares a metric that [`Game::measure`](super::Game::measure) sets.
+    /// Declares a metric that [`Game::measure`](super::Game::measure) sets. One with the name of a
+    /// built-in metric, such as `moves`, is ignored.
     #[must_use]
     pub fn metric(mut self, name: &str, meaning: &str) -> Self {
         self.metrics.push((name.to_owned(), meaning.to_owned()));

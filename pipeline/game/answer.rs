@@ -28,6 +28,19 @@ impl<M> Answer<M> {
         Self { outcome, unique: None, note: None, limit: None }
     }
 
+    /// The same answer with its winning line, if it has one, in another form.
+    pub(crate) fn map_line<N, E>(
+        self,
+        convert: impl FnOnce(Vec<M>) -> Result<Vec<N>, E>,
+    ) -> Result<Answer<N>, E> {
+        let outcome = match self.outcome {
+            Outcome::Won { line, shortest } => Outcome::Won { line: convert(line)?, shortest },
+            Outcome::Impossible => Outcome::Impossible,
+            Outcome::Unknown(limit) => Outcome::Unknown(limit),
+        };
+        Ok(Answer { outcome, unique: self.unique, note: self.note, limit: self.limit })
+    }
+
     /// A win, proved to be the shortest.
     pub fn shortest(line: Vec<M>) -> Self {
         Self::of(Outcome::Won { line, shortest: true })

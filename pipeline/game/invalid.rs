@@ -46,20 +46,3 @@ impl fmt::Display for Invalid {
 }
 
 impl std::error::Error for Invalid {}
-
-/// What to say after an unknown name: the nearest known one, or else all of them.
-pub(crate) fn suggest<S: AsRef<str>>(unknown: &str, known: impl IntoIterator<Item = S>) -> String {
-    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let unknown: String = unknown.to_lowercase().chars().take(100).collect();
-    let nearest = known
-        .iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&unknown, &name.to_lowercase()), name))
-        .filter(|&(likeness, name)| likeness >= 0.5 || unknown.len() > 2 && name.contains(&unknown))
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
-        Some((_, name)) => format!("did you mean `{name}`?"),
-        None if known.is_empty() => "there are none to choose from".to_owned(),
-        None if known.len() > 40 => format!("choose from {}, …", known[..40].join(", ")),
-        None => format!("choose from {}", known.join(", ")),
-    }
-}

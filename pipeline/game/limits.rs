@@ -1,8 +1,10 @@
 //! Limits on a search, and the meter that holds a search to them.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
+use std::sync::atomic::AtomicBool;
 
 /// The limit that stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,11 +48,13 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// Bytes held by the search.
     pub memory: u64,
+    /// Another thread sets this to end the work early, as if its time had run out.
+    pub(crate) cancelled: Option<&'static AtomicBool>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { states: 20_000_000, time: None, memory: 2 << 30 }
+        Self { states: 20_000_000, time: None, memory: 2 << 30, cancelled: None }
     }
 }
 
@@ -72,6 +76,15 @@ impl Limits {
     pub fn with_memory(self, memory: u64) -> Self {
         Self { memory, ..self }
     }
+
+    /// These limits with the time that is left of them, for work that began at `started`.
+    pub(crate) fn left_since(self, started: Instant) -> Self {
+        Self { time: self.time.map(|time| time.saturating_sub(started.elapsed())), ..self }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.is_some_and(|cancelled| cancelled.load(Relaxed))
+    }
 }
 
 /// Counts a search's work against its [`Limits`].
@@ -88,35 +101,56 @@ pub struct Meter {
     limits: Limits,
     states: u64,
     deadline: Option<Instant>,
+    /// The count of states at which the clock is next read. Reading it costs as much as a cheap
+    /// state does, so it is read less often while states are quick.
+    next_reading: u64,
+    /// When it was last read, and the count of states then.
+    last_reading: Option<(Instant, u64)>,
 }
 
 impl Meter {
     /// A meter whose clock starts now.
     pub fn new(limits: Limits) -> Self {
         let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
-        Self { limits, states: 0, deadline }
+        let next_reading = if deadline.is_some() || limits.cancelled.is_some() { 0 } else { u64::MAX };
+        Self { limits, states: 0, deadline, next_reading, last_reading: None }
     }
 
     /// A meter with the same clock and memory, for a search that gets only this many states.
     pub(crate) fn part(&self, states: u64) -> Self {
-        Self { limits: self.limits.with_states(states), states: 0, deadline: self.deadline }
+        Self { deadline: self.deadline, ..Self::new(self.limits.with_states(states)) }
     }
 
-    /// Charges for states that are about to be expanded. A refused charge is not counted.
+    pub(crate) fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
+    /// Charges for states that are about to be expanded. A charge past the state limit is not
+    /// counted. In slow work that expands no state, call `spend(0)` to check the time.
     #[inline]
     pub fn spend(&mut self, states: u64) -> Result<(), Limit> {
         if states > self.left() {
             return Err(Limit::States);
         }
-        let before = self.states;
         self.states += states;
-        // Reading the clock costs as much as a cheap state does.
-        if let Some(deadline) = self.deadline
-            && before >> 5 != self.states >> 5
-            && Instant::now() > deadline
-        {
+        if states == 0 || self.states >= self.next_reading { self.check_time() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check_time(&mut self) -> Result<(), Limit> {
+        const QUICK: Duration = Duration::from_micros(200);
+        if self.next_reading == u64::MAX {
+            return Ok(());
+        }
+        let now = Instant::now();
+        if self.deadline.is_some_and(|deadline| now > deadline) || self.limits.is_cancelled() {
             return Err(Limit::Time);
         }
+        let gap = match self.last_reading.replace((now, self.states)) {
+            Some((then, states)) if now - then < QUICK => (2 * (self.states - states)).clamp(1, 64),
+            _ => 1,
+        };
+        self.next_reading = self.states + gap;
         Ok(())
     }
 

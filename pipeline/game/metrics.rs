@@ -30,6 +30,10 @@ impl Metrics {
         self.0.iter().map(|(name, &value)| (name.as_str(), value))
     }
 
+    pub(crate) fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0.retain(|name, _| keep(name));
+    }
+
     pub(crate) fn merge(&mut self, other: &Self) {
         self.0.extend(other.0.clone());
     }

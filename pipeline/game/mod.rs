@@ -5,7 +5,7 @@
 
 mod about;
 mod answer;
-pub(crate) mod chart;
+
 mod invalid;
 mod key;
 mod limits;
@@ -21,7 +21,7 @@ pub use about::{About, Rejection};
 pub use answer::Answer;
 pub(crate) use answer::Outcome;
 pub use invalid::Invalid;
-pub(crate) use invalid::suggest;
+
 pub use key::Key;
 pub use limits::{Limit, Limits, Meter};
 pub use logic::{Deduction, Logic, Technique};

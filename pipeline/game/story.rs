@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, suggest};
+use super::Invalid;
+use crate::text::suggest;
 
 /// The names in a level's plot: its chapters, objectives, checkpoints and outside signals.
 ///

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::registry::Games;
-use crate::driver::AnyGame;
 use crate::game::{About, Game, Invalid, Rejection, Rng, Rules};
+use crate::puzzle::any_game::{AnyGame, GameKind};
+use crate::puzzle::native::Native;
 
 /// A player starts in room 0 and wins in the last. A move is the number of a door.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,8 +40,9 @@ pub(crate) struct Mazes {
     pub(crate) strict: bool,
 }
 
+/// It passes for a built-in game, so that no check stands between a test and the code that it tests.
 pub(crate) fn game(strict: bool) -> Arc<dyn AnyGame> {
-    Games::new().with(Mazes { strict }).all()[0].clone()
+    Arc::new(Native::searched::<false>(Mazes { strict }, GameKind::BuiltIn))
 }
 
 impl Maze {

@@ -1,6 +1,5 @@
-//! The built-in games, the game in another process, and the registry that names them.
+//! The built-in games and the registry that names them.
 
-pub(crate) mod engine;
 #[cfg(test)]
 pub(crate) mod maze;
 pub(crate) mod mines;

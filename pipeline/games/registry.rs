@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use crate::driver::AnyGame;
-use crate::driver::native::{Native, spelling};
-use crate::game::{Game, Logic, suggest};
+use crate::game::{Game, Logic};
+use crate::puzzle::any_game::{AnyGame, GameKind};
+use crate::puzzle::native::Native;
+use crate::text::{spelling, suggest};
 
 /// A set of games, by name.
 #[derive(Clone, Default)]
 pub struct Games {
     games: Vec<Arc<dyn AnyGame>>,
+    on_warning: Option<WarningHandler>,
 }
+
+type WarningHandler = Arc<dyn Fn(&str) + Send + Sync>;
 
 impl Games {
     /// No games yet.
@@ -20,29 +24,48 @@ impl Games {
 
     /// The games that come with `winnable`.
     pub fn built_in() -> Self {
+        fn searched<G: Game>(game: G) -> Native<G> {
+            Native::searched::<false>(game, GameKind::BuiltIn)
+        }
         Self::new()
-            .with(super::piles::Piles)
-            .with(super::sort::Sort)
-            .with(super::swap::Swap)
-            .with(super::screw::Screw)
-            .with(super::sliding::Sliding)
-            .with(super::sandpile::Sandpile)
-            .with_logic(super::sudoku::Sudoku)
-            .with_logic(super::nonogram::Nonogram)
-            .with_logic(super::mines::Mines)
+            .with_any(searched(super::piles::Piles))
+            .with_any(searched(super::sort::Sort))
+            .with_any(searched(super::swap::Swap))
+            .with_any(searched(super::screw::Screw))
+            .with_any(searched(super::sliding::Sliding))
+            .with_any(searched(super::sandpile::Sandpile))
+            .with_any(Native::deduced(super::sudoku::Sudoku, GameKind::BuiltIn))
+            .with_any(Native::deduced(super::nonogram::Nonogram, GameKind::BuiltIn))
+            .with_any(Native::deduced(super::mines::Mines, GameKind::BuiltIn))
             .with_any(super::quest::native())
     }
 
     /// Adds a game that is solved by search, in place of any other of its name.
+    ///
+    /// A game that implements [`Logic`] needs [`Games::with_logic`], or its deductions are never used.
     #[must_use]
     pub fn with<G: Game>(self, game: G) -> Self {
-        self.with_any(Native::searched(game))
+        self.with_any(Native::searched::<true>(game, GameKind::Rust))
     }
 
     /// Adds a game that is solved by deduction, in place of any other of its name.
     #[must_use]
     pub fn with_logic<G: Game<Rules: Logic>>(self, game: G) -> Self {
-        self.with_any(Native::deduced(game))
+        self.with_any(Native::deduced(game, GameKind::Rust))
+    }
+
+    /// Gives the warnings of [`Games::generate`] and [`Games::verify`] to `handler`. Without one they
+    /// are printed to standard error.
+    #[must_use]
+    pub fn on_warning(self, handler: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { on_warning: Some(Arc::new(handler)), ..self }
+    }
+
+    pub(crate) fn warn(&self, warning: &str) {
+        match &self.on_warning {
+            Some(handler) => handler(warning),
+            None => eprintln!("warning: {warning}"),
+        }
     }
 
     fn with_any(mut self, game: impl AnyGame + 'static) -> Self {

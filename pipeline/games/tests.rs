@@ -3,23 +3,28 @@
 use serde_json::json;
 
 use super::registry::Games;
-use crate::driver::conform::{self, Effort};
-use crate::driver::replay::Look;
+use crate::check::conform::{self, Sampling};
+use crate::puzzle::any_game::StackOrder;
+use crate::puzzle::replay::Look;
 
 #[test]
 fn every_game_conforms() {
     for game in Games::built_in().all() {
         let (name, params) = (&game.about().name, game.params(&json!({})).unwrap());
-        let tested = conform::run(game.as_ref(), std::slice::from_ref(&params), &[], Effort::QUICK);
+        let tested = conform::run(game.as_ref(), std::slice::from_ref(&params), &[], Sampling::QUICK);
         let tested = tested.unwrap_or_else(|fault| panic!("{name}: {fault}"));
         assert!(tested.levels > 0 && tested.solutions > 0, "{name}");
         assert!(game.about().starter.is_some(), "{name} has no starter curve");
 
         let level = (0..20).find_map(|seed| game.generate(&params, seed).unwrap()).unwrap();
-        assert_eq!(game.level(&level, false).unwrap(), level, "{name} does not read back its own level");
+        assert_eq!(
+            game.check_level(&level, StackOrder::BottomFirst).unwrap().0,
+            level,
+            "{name} does not read back its own level"
+        );
         let mut misspelt = level.clone();
         misspelt["budgit"] = 3.into();
-        assert!(game.level(&misspelt, false).is_err(), "{name} takes a misspelt key");
+        assert!(game.check_level(&misspelt, StackOrder::BottomFirst).is_err(), "{name} takes a misspelt key");
         assert!(game.params(&json!({"sizze": 3})).is_err(), "{name} takes a misspelt parameter");
         let drawn = game.open(&level).unwrap().replay(&[], None, Look::Drawings).unwrap();
         assert!(drawn.frames[0].text.is_some(), "{name} cannot be shown");

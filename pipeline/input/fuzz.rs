@@ -9,11 +9,15 @@ use serde_json::{Value, json};
 
 use super::{Document, Kind, levels};
 use crate::curve::{Curve, Wanted};
-use crate::driver::replay::Look;
-use crate::driver::{AnyGame, Fault, Question, budget_of, guard};
 use crate::emit::Templates;
 use crate::game::{Limits, Rng, Source};
 use crate::games::registry::Games;
+use crate::puzzle::any_game::{AnyGame, StackOrder};
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::budget_of;
+use crate::puzzle::question::Question;
+use crate::puzzle::replay::Look;
+use crate::search::stop::Fault;
 
 /// What tends to sit at the edge of a parser's cases.
 const ODDITIES: &[&str] = &[
@@ -105,8 +109,8 @@ fn exercise(game: &dyn AnyGame, level: &Value) -> Result<(), Fault> {
         game.identity(level)?;
         puzzle.replay(&[], None, Look::Drawings)?;
         puzzle.replay(&["0>9 r0c0=0".to_owned()], None, Look::Choices)?;
-        puzzle.solve(&Question { prove: true, ..Question::new(limits, budget_of(level)) })?;
-        puzzle.solve(&Question::new(limits, budget_of(level))).map(drop)
+        puzzle.solve(&Question { prove: true, ..Question::new(limits, budget_of(game.about(), level)) })?;
+        puzzle.solve(&Question::new(limits, budget_of(game.about(), level))).map(drop)
     })
 }
 
@@ -122,7 +126,7 @@ fn mangled_levels_are_read_or_refused() {
             .extend(TEXTS.iter().filter(|text| text.0 == name).flat_map(|text| vec![text.1.to_owned(); 4]));
         for bytes in mangled(&samples) {
             let shown = String::from_utf8_lossy(&bytes);
-            match levels::parse(game.as_ref(), "file", &Source::new(bytes.clone()), false) {
+            match levels::parse(game.as_ref(), "file", &Source::new(bytes.clone()), StackOrder::BottomFirst) {
                 Ok(records) => {
                     assert_eq!(exercise(game.as_ref(), &records[0].level), Ok(()), "{name}: {shown}")
                 }
@@ -174,7 +178,7 @@ fn mangled_curves_are_read_or_refused() {
         match Curve::parse(Path::new("nowhere/curve.toml"), document, &launch) {
             Ok(curve) => {
                 let _ = Templates::load(&curve);
-                let (game, params) = (curve.game.as_ref(), &curve.stages[0].rungs[0].params);
+                let (game, params) = (curve.game.as_ref(), &curve.stages[0].segments[0].params);
                 let made = guard(|| game.generate(params, 1)?.map_or(Ok(()), |level| exercise(game, &level)));
                 assert_eq!(made, Ok(()), "{shown}");
             }

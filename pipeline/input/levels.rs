@@ -6,18 +6,22 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::{Document, Kind, Problem, json, name_of};
-use crate::driver::{AnyGame, Refusal, guard};
 use crate::game::{Invalid, Source};
+use crate::puzzle::any_game::{AnyGame, BuiltRules, Puzzle, Refusal, StackOrder};
+use crate::puzzle::guard::guard;
+use crate::search::stop::Fault;
+use crate::text::count;
 
 /// The largest level file, in megabytes.
 pub(crate) const MOST_MB: u64 = 64;
 
 /// A checked level, and where it came from.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Record {
     pub(crate) file: String,
     pub(crate) line: usize,
     pub(crate) level: Value,
+    rules: BuiltRules,
     /// The fewest moves, as its author claims them.
     pub(crate) par: Option<Value>,
     /// The budget among the metrics of the catalogue entry that it came in. It is no part of the level.
@@ -27,6 +31,11 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// Opens it in the game that read it.
+    pub(crate) fn open<'g>(&self, game: &'g dyn AnyGame) -> Box<dyn Puzzle + 'g> {
+        game.open_checked(&self.level, &self.rules)
+    }
+
     pub(crate) fn place(&self) -> String {
         format!("{}:{}", self.file, self.line)
     }
@@ -35,12 +44,11 @@ impl Record {
 /// The most bad levels that one error lists.
 const LISTED: usize = 20;
 
-/// Every level of these files, and of the files under these folders. `top_first` says that their
-/// stacks are listed from the top down.
+/// Every level of these files, and of the files under these folders.
 pub(crate) fn read_all(
     game: &dyn AnyGame,
     paths: &[PathBuf],
-    top_first: bool,
+    order: StackOrder,
 ) -> Result<Vec<Record>, Problem> {
     let mut files = Vec::new();
     for path in paths {
@@ -53,8 +61,8 @@ pub(crate) fn read_all(
             None => files.push(path.clone()),
         }
     }
-    let read = |path: &PathBuf| parse(game, &name_of(path), &super::read(path, MOST_MB)?, top_first);
-    Ok(all_or_problems(files.iter().map(read))?.concat())
+    let read = |path: &PathBuf| parse(game, &name_of(path), &super::read(path, MOST_MB)?, order);
+    Ok(all_or_problems(files.iter().map(read))?.into_iter().flatten().collect())
 }
 
 /// All the values, or the first few problems together, so that one run shows a pack's typos.
@@ -77,7 +85,7 @@ pub(crate) fn parse(
     game: &dyn AnyGame,
     name: &str,
     source: &Source,
-    top_first: bool,
+    order: StackOrder,
 ) -> Result<Vec<Record>, Problem> {
     let document = Document { name: name.to_owned(), text: source.text().unwrap_or("").to_owned() };
     let written = written(game, &document, source)?;
@@ -85,7 +93,7 @@ pub(crate) fn parse(
         return Err(Problem::input(format!("{name}: there is no level in it")));
     }
     let check = |Written { line, span, mut level, mut wrapper }| {
-        let check = |level: &Value| guard(|| game.level(level, top_first));
+        let check = |level: &Value| guard(|| game.check_level(level, order));
         let par = take(&mut wrapper, "par").or_else(|| Some(level[key_for(&level, "par")?].clone()));
         let shipped_budget = wrapper["metrics"]["budget"].as_u64();
         let has_stray_budget = take(&mut wrapper, "budget").is_some_and(|budget| budget != level["budget"]);
@@ -93,13 +101,17 @@ pub(crate) fn parse(
         let checked =
             check(&level).or_else(|refusal| take(&mut level, "par").map_or(Err(refusal), |_| check(&level)));
         match checked {
-            Ok(level) => {
-                Ok(Record { file: name.to_owned(), line, level, par, shipped_budget, has_stray_budget })
-            }
+            Ok((level, rules)) => Ok(Record {
+                file: name.to_owned(),
+                line,
+                level,
+                rules,
+                par,
+                shipped_budget,
+                has_stray_budget,
+            }),
             Err(Refusal::Invalid(invalid)) => Err(locate(&document, line, span, &invalid)),
-            Err(Refusal::Fault(fault)) => {
-                Err(Problem::failure(format!("{name}:{line}: the game's code failed: {fault}")))
-            }
+            Err(Refusal::Fault(fault)) => Err(Problem::game_failed(format!("{name}:{line}"), &fault)),
         }
     };
     all_or_problems(written.into_iter().map(check))
@@ -124,11 +136,8 @@ fn written(game: &dyn AnyGame, document: &Document, source: &Source) -> Result<V
     };
     let looks_like_json =
         document.text.trim_start_matches(|c: char| c.is_whitespace() || c == '[').starts_with('{');
-    let own =
-        if looks_like_json { Ok(None) } else { guard(|| Ok::<_, crate::driver::Fault>(game.read(source))) };
-    match own
-        .map_err(|fault| Problem::failure(format!("{}: the game's code failed: {fault}", document.name)))?
-    {
+    let own = if looks_like_json { Ok(None) } else { guard(|| Ok::<_, Fault>(game.read(source))) };
+    match own.map_err(|fault| Problem::game_failed(&document.name, &fault))? {
         Some(Ok(levels)) => Ok(levels
             .into_iter()
             .map(|(line, level)| Written { line, span: None, level, wrapper: Value::Null })
@@ -188,4 +197,16 @@ fn locate(document: &Document, line: usize, span: Option<Range<usize>>, invalid:
         Some(at..at + key.len() + 2)
     });
     document.problem(key.or(span).unwrap_or_else(|| document.line(invalid.line.unwrap_or(line))), invalid)
+}
+
+/// The level of this number, or the only one.
+pub(crate) fn chosen(records: &[Record], level: Option<u32>) -> Result<&Record, Problem> {
+    let number = level.or((records.len() == 1).then_some(1));
+    number.and_then(|number| records.get(number as usize - 1)).ok_or_else(|| {
+        Problem::input(format!(
+            "{} holds {}; choose one with --level N",
+            records[0].file,
+            count(records.len(), "level")
+        ))
+    })
 }

@@ -1,16 +1,14 @@
 //! Errors as people read them: the file, the place and the cause.
 
 use std::fmt;
-use std::ops::Range;
-use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use crate::search::stop::Fault;
 
 /// Whose problem it is, which decides the exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
-    /// Something else stopped the run: another failure, or a newer run.
-    Stopped,
+    /// The work is no longer wanted.
+    Cancelled,
     /// A time or memory limit stopped the run.
     Limit,
     /// The input is well formed, but the work failed.
@@ -29,6 +27,34 @@ pub(crate) struct Problem {
 impl Problem {
     pub(crate) fn new(kind: Kind, message: impl fmt::Display) -> Self {
         Self { kind, text: format!("error: {message}") }
+    }
+
+    /// From text that has its "error: " already.
+    pub(super) fn rendered(kind: Kind, text: String) -> Self {
+        Self { kind, text }
+    }
+
+    /// The game's code failed on the level at `place`.
+    pub(crate) fn game_failed(place: impl fmt::Display, fault: &Fault) -> Self {
+        Self::failure(format!("{place}: the game's code failed: {fault}"))
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Kind::Cancelled, "the run was stopped")
+    }
+
+    /// The exit code of a command that ends with it.
+    pub(crate) fn exit(&self) -> u8 {
+        match self.kind {
+            Kind::Cancelled | Kind::Failure => 1,
+            Kind::Limit => 2,
+            Kind::Input => 3,
+        }
+    }
+
+    /// Its text without "error: ".
+    pub(crate) fn message(&self) -> &str {
+        self.text.trim_start_matches("error: ")
     }
 
     pub(crate) fn input(message: impl fmt::Display) -> Self {
@@ -53,64 +79,5 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
-    }
-}
-
-/// A text file that errors can point into.
-#[derive(Clone, Debug)]
-pub(crate) struct Document {
-    pub(crate) name: String,
-    pub(crate) text: String,
-}
-
-impl Document {
-    pub(crate) fn read(path: &Path, most_mb: u64) -> Result<Self, Problem> {
-        let (name, source) = (super::name_of(path), super::read(path, most_mb)?);
-        let text = source.require_text().map_err(|why| Problem::input(format!("{name}: {why}")))?.to_owned();
-        Ok(Self { name, text })
-    }
-
-    /// The line, counted from 1, that holds this byte.
-    pub(crate) fn line_of(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
-
-    /// The bytes of a line, counted from 1; of the last line, if there are fewer.
-    pub(crate) fn line(&self, line: usize) -> Range<usize> {
-        let (mut start, mut found) = (0, 0..0);
-        for text in self.text.split_inclusive('\n').take(line) {
-            found = start..start + text.trim_end().len();
-            start += text.len();
-        }
-        found
-    }
-
-    /// What a word processor or a chat window has left at this byte, where a parser has stopped.
-    pub(crate) fn oddity(&self, at: usize) -> Option<String> {
-        let what = match self.text[self.text.floor_char_boundary(at)..].chars().next()? {
-            '`' => "a backquote, as from a Markdown fence; remove it",
-            '“' | '”' | '‘' | '’' => "a curly quote; use a straight one",
-            space if space.is_whitespace() && !space.is_ascii() => {
-                "a special space, such as a no-break one; use a plain one"
-            }
-            _ => return None,
-        };
-        Some(format!("here is {what}"))
-    }
-
-    /// Bad input, with the line that it is on shown and `span` underlined.
-    pub(crate) fn problem(&self, span: Range<usize>, message: impl fmt::Display) -> Problem {
-        let at = self.text.floor_char_boundary(span.start.min(self.text.trim_end().len()));
-        let start = self.text[..at].rfind('\n').map_or(0, |end| end + 1);
-        let line = self.text[start..].lines().next().unwrap_or("");
-        let end = line.floor_char_boundary(span.end.max(at) - start);
-        let (number, message) = (self.line_of(at), message.to_string());
-        if line.is_empty() || line.len() > 20_000 {
-            return Problem::input(format!("{}:{number}: {message}", self.name));
-        }
-        let mark = AnnotationKind::Primary.span(at - start..end);
-        let snippet = Snippet::source(line).line_start(number).path(&self.name).annotation(mark);
-        let text = Renderer::plain().render(&[Level::ERROR.primary_title(&message).element(snippet)]);
-        Problem { kind: Kind::Input, text }
     }
 }

@@ -1,101 +1,84 @@
 //! The report, one HTML file, and the studio, which serves the same page live.
-//!
-//! The page reads its data in named parts, each only when it comes into view: `overview`,
-//! `stage-N` and `levels-N`. A report holds them all, compressed; the studio makes them on request.
 
 mod overview;
 mod page;
-mod reel;
+mod parts;
+mod replays;
 #[cfg(feature = "studio")]
 pub(crate) mod studio;
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
-use crate::catalogue::Catalogue;
-use crate::curve::Curve;
+use crate::catalogue::{self, write};
+use crate::curve::Stage;
+use crate::game::Limits;
 use crate::input::Problem;
-use crate::steps::tally::Tally;
-use reel::Reel;
+use crate::project::Project;
+use crate::run::context::RunContext;
+use crate::run::recheck::Depth;
+use crate::run::rejections::{check_examples, sample_rejections};
+use crate::run::whole_curve::Run;
+use crate::text::tidy;
+use parts::Report;
 
-pub(crate) const FILE: &str = "report.html";
+const FILE: &str = "report.html";
 
-/// The levels in one part: enough to compress well together, few enough to unpack in a blink.
-const REEL: usize = 24;
-
-/// The most values of one metric that a stage's histogram is drawn from.
-const VALUES: usize = 2000;
-
-/// A curve, and what came of it.
-pub(crate) struct Report<'a> {
-    pub(crate) curve: &'a Curve,
-    pub(crate) catalogue: &'a Catalogue,
-    /// One for each of the curve's stages. Each may cover only the stage's first candidates.
-    pub(crate) tallies: &'a [Tally],
-    /// How many of the first levels are locked.
-    pub(crate) locked: usize,
-    /// What the reader must know before believing the rest.
-    pub(crate) notices: &'a [String],
+/// A report that has been written.
+pub(crate) struct Reported {
+    pub(crate) path: PathBuf,
+    /// The levels that it shows, and the warnings about them.
+    pub(crate) run: Run,
 }
 
-impl Report<'_> {
-    /// The whole report. The same curve gives the same bytes.
-    pub(crate) fn html(&self) -> Result<String, Problem> {
-        let stages = (0..self.catalogue.stages.len()).map(|place| format!("stage-{place}"));
-        let reels = (0..self.catalogue.levels.len().div_ceil(REEL)).map(|place| format!("levels-{place}"));
-        let names: Vec<_> = ["overview".to_owned()].into_iter().chain(stages).chain(reels).collect();
-        let embed = |name: &String| Ok(page::embed(name, &self.part(name)?));
-        let parts: Vec<Result<_, Problem>> = names.par_iter().with_max_len(1).map(embed).collect();
-        Ok(page::report(&parts.into_iter().collect::<Result<String, _>>()?))
-    }
+/// Writes a project's report beside its catalogue. At most `samples` candidates of each stage are
+/// measured again, for distributions and examples of rejections. If the catalogue is not current,
+/// the report shows what the curve gives now.
+pub(crate) fn write_report(
+    project: &Project,
+    samples: u32,
+    context: &RunContext,
+) -> Result<Reported, Problem> {
+    let (curve, path) = (project.curve.as_ref(), project.dir.join(FILE));
+    let why_not_current = why_not_current(project);
+    let mut run = if why_not_current.is_some() {
+        project.dry_run(context)?
+    } else {
+        revisit(project, samples, context)?
+    };
+    check_examples(curve, &mut run.tallies, context)?;
 
-    /// One part of the page's data.
-    fn part(&self, name: &str) -> Result<Value, Problem> {
-        let numbered = name.split_once('-').and_then(|(kind, place)| Some((kind, place.parse().ok()?)));
-        match numbered {
-            None if name == "overview" => Ok(overview::overview(self)),
-            Some(("stage", place)) if place < self.catalogue.stages.len() => Ok(self.stage(place)),
-            Some(("levels", place)) if place < self.catalogue.levels.len().div_ceil(REEL) => {
-                self.levels(place)
-            }
-            _ => Err(Problem::input(format!("a report has no part `{name}`"))),
-        }
-    }
+    let advice = "these levels are what the curve gives now, and `winnable generate` has yet to write them";
+    // The page must not depend on where it was made, so it does not say which file is at fault.
+    let mut notices = Vec::from_iter(
+        why_not_current.as_ref().map(|_| format!("The catalogue is missing or out of date: {advice}.")),
+    );
+    notices.extend_from_slice(&run.warnings);
+    let locked = project.lock.levels.len();
+    let html = Report { curve, catalogue: &run.catalogue, tallies: &run.tallies, locked, notices: &notices }
+        .html()?;
+    write::write_own(&path, &html, page::SIGNATURE)?;
+    run.warnings.splice(0..0, why_not_current.map(|why| format!("{why}; {advice}")));
+    Ok(Reported { path, run })
+}
 
-    fn levels(&self, place: usize) -> Result<Value, Problem> {
-        let mut reel = Reel::default();
-        for entry in self.catalogue.levels.iter().skip(place * REEL).take(REEL) {
-            let origin =
-                json!({"seed": entry.seed, "params": entry.params, "file": entry.file, "line": entry.line});
-            reel.add(self.curve.game.as_ref(), &entry.level, &entry.solution, entry.budget(), origin)
-                .map_err(|fault| {
-                    Problem::failure(format!("level {}: the game's code failed: {fault}", entry.number))
-                })?;
-        }
-        Ok(reel.finish())
+fn why_not_current(project: &Project) -> Option<String> {
+    let path = project.dir.join(catalogue::FILE);
+    match project.verify(Depth::Replay, Limits::default()) {
+        Ok(verified) => verified.faults.into_iter().next(),
+        Err(problem) if path.exists() => Some(problem.message().to_owned()),
+        Err(_) => Some(format!("there is no {}", tidy(&path))),
     }
+}
 
-    /// How a stage's candidates measured, and some that were rejected.
-    fn stage(&self, place: usize) -> Value {
-        let none = Tally::default();
-        let tally = self.tally(&self.catalogue.stages[place].name).unwrap_or(&none);
-        let mut reel = Reel::default();
-        for (reason, examples) in &tally.examples {
-            for example in examples {
-                let about = json!({"reason": reason, "why": example.why, "seed": example.seed});
-                reel.add_still(self.curve.game.as_ref(), &example.level, about);
-            }
-        }
-        let thin = |values: &[f64]| {
-            values.iter().copied().step_by(values.len().div_ceil(VALUES).max(1)).collect::<Value>()
-        };
-        let mut part = reel.finish();
-        part["sampled"] = tally.sampled.into();
-        part["spreads"] = tally.spreads.iter().map(|(name, spread)| (name, thin(&spread.values))).collect();
-        part
-    }
-
-    fn tally(&self, stage: &str) -> Option<&Tally> {
-        self.tallies.get(self.curve.stages.iter().position(|other| other.name == stage)?)
-    }
+/// The run that made the catalogue, as far as its first candidates show it.
+fn revisit(project: &Project, most: u32, context: &RunContext) -> Result<Run, Problem> {
+    let (curve, catalogue) = (&project.curve, project.catalogue()?);
+    let tally = |stage: &Stage| {
+        let summary = catalogue.stages.iter().find(|summary| summary.name == stage.name);
+        sample_rejections(curve, stage, summary.map_or(0, |summary| summary.sampled.min(most)), context)
+    };
+    let tallies = curve.stages.par_iter().map(tally).collect::<Result<_, _>>()?;
+    Ok(Run { catalogue, tallies, remeasured: Vec::new(), warnings: Vec::new() })
 }

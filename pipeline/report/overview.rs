@@ -4,17 +4,18 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{REEL, Report};
-use crate::catalogue::{Entry, Summary};
+use crate::catalogue::{Catalogue, Entry, Summary};
 use crate::curve::{Curve, Model};
-use crate::driver::probe::{is_share, metrics_of};
 use crate::game::Limits;
-use crate::steps::analyze::Lab;
+use crate::puzzle::probe::{is_share, metrics_of};
+use crate::review::spikes::spikes;
+use crate::steps::analyze::Analyzer;
 use crate::steps::filter::Filter;
-use crate::steps::spikes::spikes;
 
-pub(super) fn overview(report: &Report) -> Value {
-    let Report { curve, catalogue, .. } = report;
+/// The levels in one part: enough to compress well together, few enough to unpack in a blink.
+pub(super) const LEVELS_PER_PART: usize = 24;
+
+pub(super) fn overview(curve: &Curve, catalogue: &Catalogue, locked: usize, notices: &[String]) -> Value {
     let about = curve.game.about();
     let fitted = (Model::METRIC.to_owned(), "the difficulty that the curve's model predicts".to_owned());
     let metrics = (curve.model.as_ref().map(|_| fitted).into_iter())
@@ -30,31 +31,31 @@ pub(super) fn overview(report: &Report) -> Value {
         "game": about.name,
         "summary": about.summary,
         "grades": about.grades,
-        "locked": report.locked,
-        "notices": report.notices,
-        "reel": REEL,
+        "locked": locked,
+        "notices": notices,
+        "reel": LEVELS_PER_PART,
         "metrics": metrics.collect::<Value>(),
         "stages": catalogue.stages.iter().map(|summary| stage(curve, summary)).collect::<Value>(),
         "levels": catalogue.levels.iter().zip(spikes).map(level).collect::<Value>(),
     })
 }
 
-/// A stage that only locked levels remember has no terms.
+/// A stage that the curve no longer has, but locked levels still name, has no filters or parameters.
 fn stage(curve: &Curve, summary: &Summary) -> Value {
     let stage = curve.stage(&summary.name);
     let order = stage
-        .map(|stage| Filter::new(&Lab::of(curve, stage, Limits::default()), &stage.criteria).names())
+        .map(|stage| Filter::new(&Analyzer::of(curve, stage, Limits::default()), &stage.criteria).names())
         .unwrap_or_default();
     let mut funnel: Vec<_> = summary.rejected.iter().collect();
     funnel.sort_by_key(|(name, _)| order.iter().position(|other| other == *name).unwrap_or(usize::MAX));
-    let rungs = stage.map_or(&[][..], |stage| &stage.rungs);
+    let segments = stage.map_or(&[][..], |stage| &stage.segments);
     let criteria = stage.map(|stage| stage.criteria.clone()).unwrap_or_default();
     json!({
         "name": summary.name,
         "sampled": summary.sampled,
         "kept": summary.kept,
         "funnel": funnel,
-        "params": rungs.first().zip(rungs.last()).map(|(first, last)| [&first.params, &last.params]),
+        "params": segments.first().zip(segments.last()).map(|(first, last)| [&first.params, &last.params]),
         "require": criteria.require,
         "allow": criteria.allow.iter().map(|rejection| rejection.name()).collect::<Value>(),
     })

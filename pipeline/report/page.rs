@@ -5,6 +5,9 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+/// Text near the start of every report.
+pub(super) const SIGNATURE: &str = "<title>winnable</title>\n<style>";
+
 const MARKUP: &str = include_str!("web/page.html");
 
 const STYLES: [&str; 2] = [include_str!("web/page.css"), include_str!("web/views.css")];

@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::space::{Move, Space, State, Stop, key_of, needs, state_bytes};
+use super::memory::state_bytes;
+use super::query::{key_of, lower_bound};
+use super::space::{Move, Space, State, expand_in_time};
+use super::stop::Stop;
 use super::store::Store;
 use crate::game::{Key, Meter, Rules};
 
@@ -47,16 +50,18 @@ impl Beam {
             if layer.is_empty() || meter.states() + layer.len() as u64 > give_up {
                 break;
             }
-            space.expand(layer.iter())?;
+            expand_in_time(space, layer.iter(), meter)?;
             let held = self.held
                 + space.bytes()
                 + seen.bytes()
                 + (seen.len() * step_bytes)
-                + 2 * layer.len() * state_bytes;
+                + layer.len() * state_bytes;
             children.clear();
             for (parent, state) in layer.iter().enumerate() {
                 meter.spend(1)?;
-                meter.hold(held + children.len() * (step_bytes + state_bytes))?;
+                meter.hold(
+                    held + children.len() * step_bytes + children.len().min(self.width) * state_bytes,
+                )?;
                 moves.clear();
                 rules.moves(state, &mut moves);
                 for &mv in moves.iter().filter(|&&mv| !rules.redundant(state, mv)) {
@@ -64,7 +69,7 @@ impl Beam {
                     if rules.won(&child) {
                         return Ok(Some(line_to(&trail, parent, mv)));
                     }
-                    if !self.prune || needs(rules, &child) <= left {
+                    if !self.prune || lower_bound(rules, &child) <= left {
                         children.push((Reverse(score(&child)), children.len() as u32, parent as u32, mv));
                     }
                 }

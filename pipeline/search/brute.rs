@@ -3,8 +3,9 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::query::key_of;
 use super::solve::{BEAM_WIDTH, solve};
-use super::space::{Local, key_of};
+use super::space::Local;
 use crate::game::{Key, Limits, Meter, Outcome, Rules};
 
 /// Every reachable state, the start first, with its successors and its true distance to a win.

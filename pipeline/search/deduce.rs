@@ -1,6 +1,6 @@
-//! Climbing a logic puzzle's ladder: at every step, the easiest technique that finds anything.
+//! Solving a logic puzzle as a person would: at every step, with the easiest technique that applies.
 
-use crate::game::{Deduction, Logic};
+use crate::game::{Deduction, Limit, Logic, Meter, Rules};
 
 /// One deduction that was made.
 pub(crate) struct Step<M> {
@@ -10,11 +10,18 @@ pub(crate) struct Step<M> {
     pub(crate) open: Option<u32>,
 }
 
+type Deduced<L> = (Vec<Step<<L as Rules>::Move>>, <L as Rules>::State);
+
 /// Deduces from `state` until the puzzle is won or no technique finds anything. Returns the steps
-/// and the state that they end in.
-pub(crate) fn climb<L: Logic>(rules: &L, mut state: L::State) -> (Vec<Step<L::Move>>, L::State) {
+/// and the state that they end in. It fails only if the time runs out.
+pub(crate) fn deduce_in_time<L: Logic>(
+    rules: &L,
+    mut state: L::State,
+    meter: &mut Meter,
+) -> Result<Deduced<L>, Limit> {
     let mut steps = Vec::new();
     while !rules.won(&state) {
+        meter.spend(0)?;
         let found =
             (0..L::LADDER.len()).find_map(|technique| Some((technique, rules.deduce(technique, &state)?)));
         let Some((technique, deduction)) = found else { break };
@@ -26,5 +33,11 @@ pub(crate) fn climb<L: Logic>(rules: &L, mut state: L::State) -> (Vec<Step<L::Mo
         state = next;
         steps.push(Step { technique, deduction, open });
     }
-    (steps, state)
+    Ok((steps, state))
+}
+
+/// The same with no time limit.
+#[cfg(test)]
+pub(crate) fn deduce<L: Logic>(rules: &L, state: L::State) -> Deduced<L> {
+    deduce_in_time(rules, state, &mut Meter::new(crate::game::Limits::default())).unwrap()
 }

@@ -1,10 +1,13 @@
-//! Best-first search. Run to its end, it proves the shortest win, or that there is none.
+//! A* search. Run to its end, it proves the shortest win, or that there is none.
 //!
-//! It is A* with lazy children: the queue holds a parent and a move, and a child is keyed and
+//! Children are lazy: the queue holds a parent and a move, and a child is keyed and
 //! stored only if its turn comes. Most children of a well-bounded game never get one. A state that
-//! is reached again in fewer moves is reopened, so the bound need only never overestimate.
+//! is reached again in fewer moves is reopened, so the bound must be admissible but need not be consistent.
 
-use super::space::{Move, Space, State, Stop, key_of, needs, state_bytes};
+use super::memory::state_bytes;
+use super::query::{key_of, lower_bound};
+use super::space::{Move, Space, State, expand_in_time};
+use super::stop::Stop;
 use super::store::Store;
 use crate::game::{Key, Meter, Rules};
 
@@ -90,7 +93,7 @@ impl<'s, S: Space> Exact<'s, S> {
             node_bytes: size_of::<Node<S>>() - size_of::<State<S>>() + state_bytes(root) + 4,
             key: Key::default(),
         };
-        if search.best.is_none() && needs(rules, root) <= search.within {
+        if search.best.is_none() && lower_bound(rules, root) <= search.within {
             search.admit(Node { state: root.clone(), from: None, depth: 0 });
         }
         search
@@ -154,7 +157,7 @@ impl<'s, S: Space> Exact<'s, S> {
             if S::BATCH > 1 || self.expanded.is_multiple_of(8) {
                 meter.hold(self.bytes() + space.bytes())?;
             }
-            space.expand(self.nodes[self.expanded..].iter().map(|node| &node.state))?;
+            expand_in_time(space, self.nodes[self.expanded..].iter().map(|node| &node.state), meter)?;
             let floor = self.queues.rank as u32;
             while self.expanded < self.nodes.len() {
                 meter.spend(1)?;
@@ -175,11 +178,11 @@ impl<'s, S: Space> Exact<'s, S> {
                         win = Some(mv);
                         break;
                     }
-                    let needs = needs(rules, &child);
-                    if needs <= left {
+                    let bound = lower_bound(rules, &child);
+                    if bound <= left {
                         let rank = match self.want {
-                            Want::Shortest => (depth + needs.min(RANKS)).max(floor),
-                            Want::Any => needs.min(RANKS),
+                            Want::Shortest => (depth + bound.min(RANKS)).max(floor),
+                            Want::Any => bound.min(RANKS),
                         };
                         if self.guided {
                             children.push((i64::MIN, rank, mv));
@@ -213,7 +216,7 @@ impl<'s, S: Space> Exact<'s, S> {
     #[inline]
     fn gather(&mut self) {
         self.queues.most_waiting = self.queues.most_waiting.max(self.queues.waiting);
-        // A batch grows with the search, so that a short search is not padded with guesses.
+        // A batch grows with the search, so that a short search expands few states that it will not need.
         let batch = S::BATCH.min(8 + self.nodes.len() / 4);
         while self.nodes.len() - self.expanded < batch && self.queues.waiting > 0 {
             if self.want == Want::Shortest && self.queues.rank > self.within as usize {

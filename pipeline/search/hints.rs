@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::query::legal;
 use super::solve::{BEAM_WIDTH, solve};
-use super::space::{Fault, Move, Space, State, Stop, legal};
+use super::space::{Move, Space, State};
+use super::stop::{Fault, Stop};
 use crate::game::{Limit, Limits, Meter, Outcome, Rules};
 
 /// For each key, the next move, or `None` where the game is proved lost. Of a key that is absent
@@ -11,7 +13,7 @@ use crate::game::{Limit, Limits, Meter, Outcome, Rules};
 pub(crate) type Hints = BTreeMap<String, Option<String>>;
 
 /// The most entries in one level's table.
-const MOST: usize = 200_000;
+pub(crate) const MOST_HINTS: usize = 200_000;
 
 /// A state's key: the game's key for the board and, on a budget, `/` and the moves left.
 pub(crate) fn hint_key<R: Rules>(rules: &R, state: &R::State, left: Option<u32>) -> Result<String, Fault> {
@@ -26,6 +28,7 @@ pub(crate) fn hint_key<R: Rules>(rules: &R, state: &R::State, left: Option<u32>)
 
 /// The table for the solution, for every state within `wrong_moves` moves of it, and for the way
 /// from each of those to a win. `limits` hold for each state. It needs a session of real states.
+/// `None` if it would have more than [`MOST_HINTS`] entries.
 pub(crate) fn build<S: Space>(
     space: &S,
     root: &State<S>,
@@ -33,7 +36,7 @@ pub(crate) fn build<S: Space>(
     budget: Option<u32>,
     wrong_moves: u32,
     limits: Limits,
-) -> Result<Hints, Stop> {
+) -> Result<Option<Hints>, Stop> {
     let rules = space.rules();
     let mut table = Table { rules, hints: Hints::new(), boards: HashMap::new() };
     let mut layer = table.add_line(root.clone(), budget, solution)?;
@@ -41,14 +44,14 @@ pub(crate) fn build<S: Space>(
     let mut moves = Vec::new();
     for _ in 0..wrong_moves {
         let mut next = Vec::new();
-        space.name(layer.iter().map(|(state, _)| state))?;
+        space.expand_with_texts(layer.iter().map(|(state, _)| state))?;
         if S::BATCH > 1 {
             let mut children = Vec::new();
             for (state, _) in layer.iter().filter(|(_, left)| *left != Some(0)) {
                 legal(rules, state, &mut moves);
                 children.extend(moves.iter().map(|&mv| rules.play(state, mv)));
             }
-            space.name(children.iter())?;
+            space.expand_with_texts(children.iter())?;
         }
         for (state, left) in layer.into_iter().filter(|(_, left)| *left != Some(0)) {
             let left = left.map(|left| left - 1);
@@ -67,17 +70,18 @@ pub(crate) fn build<S: Space>(
                         Outcome::Unknown(limit) => return Err(limit.into()),
                     }
                 }
-                if visited.len().max(table.hints.len()) > MOST {
-                    return Err(
-                        Fault(format!("the hint table passes {MOST} entries; lower `wrong_moves`")).into()
-                    );
+                if visited.len().max(table.hints.len()) > MOST_HINTS {
+                    return Ok(None);
                 }
                 next.push((child, left));
             }
         }
+        if next.is_empty() {
+            break;
+        }
         layer = next;
     }
-    Ok(table.hints)
+    Ok(Some(table.hints))
 }
 
 struct Table<'r, R: Rules> {

@@ -1,7 +1,9 @@
 //! How much room a level leaves round its solution: its winning lines and its decision width.
 
 use super::oracle::{Oracle, UNLIMITED};
-use super::space::{Move, Space, State, Stop, legal};
+use super::query::legal;
+use super::space::{Move, Space, State};
+use super::stop::Stop;
 use crate::game::Rules;
 
 /// A count or a share that is never too high.

@@ -1,11 +1,14 @@
 //! "Can this state still win in so many moves?", asked many times of one level.
 //!
 //! Answers are remembered, and a search ends as soon as it meets a state that is known to win. A
-//! game that has no way to rank its states is mapped whole instead, as far as the limits allow.
+//! game that has no way to rank its states is explored breadth first instead, as far as the limits allow.
 
+use super::breadth_first::{BreadthFirst, Purpose};
 use super::exact::{Exact, FAR, Want};
-use super::graph::{Explore, NO_WIN};
-use super::space::{Move, Space, State, Stop, key_of, needs, promise};
+use super::graph::NO_WIN;
+use super::query::{heuristic, key_of, lower_bound};
+use super::space::{Move, Space, State};
+use super::stop::Stop;
 use super::store::Store;
 use crate::game::{Key, Limit, Limits, Meter, Rules};
 
@@ -13,19 +16,19 @@ use crate::game::{Key, Limit, Limits, Meter, Rules};
 pub(crate) const UNLIMITED: u32 = 2 * FAR;
 
 #[derive(Clone, Copy)]
-struct Known {
+struct Bounds {
     /// A win in this many moves exists.
     wins_in: u32,
     /// No win in fewer than this many does.
-    needs: u32,
+    at_least: u32,
 }
 
 pub(crate) struct Oracle<'s, S: Space> {
     space: &'s S,
     store: Store,
-    known: Vec<Known>,
+    known: Vec<Bounds>,
     meter: Meter,
-    /// The states that one question may take, so that no hard one starves the rest.
+    /// The states that one question may take, so that a hard one leaves some for the rest.
     allowance: u64,
     key: Key,
 }
@@ -40,20 +43,20 @@ impl<'s, S: Space> Oracle<'s, S> {
         limits: Limits,
     ) -> Result<Self, Stop> {
         let (mut store, mut known) = (Store::default(), Vec::new());
-        if promise(space.rules(), root).is_none() {
+        if heuristic(space.rules(), root).is_none() {
             let graph;
-            (graph, store) =
-                Explore { within, ..Explore::default() }.run(space, root, &mut Meter::new(limits))?;
+            (graph, store) = BreadthFirst { within, purpose: Purpose::Distances, ..BreadthFirst::default() }
+                .run(space, root, &mut Meter::new(limits))?;
             if let Some(limit @ (Limit::Time | Limit::Memory)) = graph.limit {
                 return Err(limit.into());
             }
-            // A finished map holds every line that a state has the moves left for.
+            // A finished graph holds every line that a state has the moves left for.
             let whole = graph.limit.is_none();
             known.extend(
                 graph
                     .distances()
                     .into_iter()
-                    .map(|wins_in| Known { wins_in, needs: if whole { wins_in } else { 0 } }),
+                    .map(|wins_in| Bounds { wins_in, at_least: if whole { wins_in } else { 0 } }),
             );
         }
         let (meter, allowance) = (Meter::new(limits), (limits.states / 100).max(1));
@@ -83,12 +86,12 @@ impl<'s, S: Space> Oracle<'s, S> {
         if rules.won(state) {
             return Ok(Some(true));
         }
-        if needs(rules, state) > left {
+        if lower_bound(rules, state) > left {
             return Ok(Some(false));
         }
         if let Some(id) = self.store.find(key_of(rules, state, &mut self.key)) {
             let known = self.known[id as usize];
-            if known.wins_in <= left || known.needs > left {
+            if known.wins_in <= left || known.at_least > left {
                 return Ok(Some(known.wins_in <= left));
             }
         }
@@ -99,7 +102,7 @@ impl<'s, S: Space> Oracle<'s, S> {
         let Self { store, known, key, meter, .. } = self;
         let ended = search.run_to(self.allowance, meter, |rules, state, left| {
             rules.won(state)
-                || needs(rules, state) <= left
+                || lower_bound(rules, state) <= left
                     && store
                         .find(key_of(rules, state, key))
                         .is_some_and(|id| known[id as usize].wins_in <= left)
@@ -114,7 +117,7 @@ impl<'s, S: Space> Oracle<'s, S> {
             (None, Ok(true)) => {
                 for (key, depth) in search.reached() {
                     let known = entry(&mut self.store, &mut self.known, key);
-                    known.needs = known.needs.max(if left >= FAR { NO_WIN } else { left - depth + 1 });
+                    known.at_least = known.at_least.max(if left >= FAR { NO_WIN } else { left - depth + 1 });
                 }
                 Ok(Some(false))
             }
@@ -134,10 +137,10 @@ impl<'s, S: Space> Oracle<'s, S> {
     }
 }
 
-fn entry<'k>(store: &mut Store, known: &'k mut Vec<Known>, key: &[u64]) -> &'k mut Known {
+fn entry<'k>(store: &mut Store, known: &'k mut Vec<Bounds>, key: &[u64]) -> &'k mut Bounds {
     let (id, new) = store.insert(key);
     if new {
-        known.push(Known { wins_in: NO_WIN, needs: 0 });
+        known.push(Bounds { wins_in: NO_WIN, at_least: 0 });
     }
     &mut known[id as usize]
 }

@@ -2,15 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Explore, Graph, follow, unsteady};
-use super::space::{Fault, Space, State, legal};
+use super::breadth_first::BreadthFirst;
+use super::graph::{Graph, follow};
+use super::query::legal;
+use super::space::{Space, State};
+use super::stop::Fault;
 use crate::game::{Limit, Meter, Rules};
 
 /// How many causes of softlocks are given a path. The rest are only counted.
 const CAUSES: usize = 100;
 
 /// What exploring every state showed. Paths are real moves from the root.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Proof {
     /// The limit that stopped it. Then a win or a broken invariant that was found still stands,
     /// but nothing is known of softlocks.
@@ -20,7 +23,7 @@ pub(crate) struct Proof {
     pub(crate) dead: u64,
     /// The nearest win.
     pub(crate) solution: Option<Vec<String>>,
-    /// Whether each move of the search was one real move, so that the nearest win is the shortest.
+    /// Whether that is the shortest win. It need not be where one searched move stands for several.
     pub(crate) shortest: bool,
     /// The causes of softlocks, nearest first.
     pub(crate) softlocks: Vec<Softlock>,
@@ -53,26 +56,27 @@ pub(crate) fn prove<S: Space>(
     space: &S,
     root: &State<S>,
     within: Option<u32>,
-    plain: bool,
+    whole_states: bool,
     meter: &mut Meter,
 ) -> Result<Proof, Fault> {
-    let explore = Explore { within, count_moves: within.is_some(), plain, first_win: false };
-    // The keys go at once: finding the dead states takes their room.
-    let (graph, _) = explore.run(space, root, meter)?;
-    judge(space, root, &graph)
+    let search =
+        BreadthFirst { within, counts_moves: within.is_some(), whole_states, ..BreadthFirst::default() };
+    // The keys are dropped at once, to make room for finding the dead states.
+    let (graph, _) = search.run(space, root, meter)?;
+    proof_of(space, root, &graph)
 }
 
 /// What a graph that was explored from `root` shows.
-pub(crate) fn judge<S: Space>(space: &S, root: &State<S>, graph: &Graph) -> Result<Proof, Fault> {
-    let spell = |way: &[usize]| space.spell(root, &follow(space, root, way)?);
+pub(crate) fn proof_of<S: Space>(space: &S, root: &State<S>, graph: &Graph) -> Result<Proof, Fault> {
+    let to_texts = |way: &[usize]| space.to_texts(root, &follow(space, root, way)?);
 
     let mut proof = Proof { limit: graph.limit, reachable: graph.len() as u64, ..Proof::default() };
     for (invariant, id) in &graph.broken {
-        proof.broken.push(Broken { invariant: invariant.clone(), path: spell(&graph.way_to(*id))? });
+        proof.broken.push(Broken { invariant: invariant.clone(), path: to_texts(&graph.way_to(*id))? });
     }
     if let Some(&win) = graph.wins.first() {
-        proof.shortest = space.moves_are_real();
-        proof.solution = Some(spell(&graph.way_to(win))?);
+        proof.shortest = true;
+        proof.solution = Some(to_texts(&graph.way_to(win))?);
     }
     if graph.limit.is_some() {
         return Ok(proof);
@@ -86,7 +90,7 @@ pub(crate) fn judge<S: Space>(space: &S, root: &State<S>, graph: &Graph) -> Resu
             let mut way = graph.way_to(cause.from);
             way.push(cause.place);
             let Cause { name, states, ways_in, .. } = cause;
-            proof.softlocks.push(Softlock { cause: name, states, ways_in, path: spell(&way)? });
+            proof.softlocks.push(Softlock { cause: name, states, ways_in, path: to_texts(&way)? });
         }
     }
     Ok(proof)
@@ -128,11 +132,11 @@ fn causes<S: Space>(space: &S, root: &State<S>, graph: &Graph, alive: &[bool]) -
     while !layer.is_empty() {
         let mut next = Vec::new();
         for batch in layer.chunks(S::BATCH) {
-            space.name(batch.iter().filter(|(id, _)| loses(*id)).map(|(_, state)| state))?;
+            space.expand_with_texts(batch.iter().filter(|(id, _)| loses(*id)).map(|(_, state)| state))?;
             for (from, state) in batch {
                 legal(rules, state, &mut moves);
                 if moves.len() != graph.successors(*from).len() {
-                    return Err(unsteady());
+                    return Err(Fault::not_deterministic());
                 }
                 for (place, (&to, &mv)) in graph.successors(*from).iter().zip(&moves).enumerate() {
                     let first_way = to != 0 && parents[to as usize] == *from;

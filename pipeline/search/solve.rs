@@ -1,10 +1,12 @@
-//! Solving one level: beams find a line, and exact search proves it the shortest or proves that
-//! there is none. Only exact search that runs to its end ever says `impossible`.
+//! Solving one level. A game's own solver answers if there is one. Otherwise exact search goes first;
+//! if it does not end soon, it takes turns with ever wider beams, whose wins give it a length to beat.
+//! A beam that finds nothing proves nothing.
 
 use super::beam::Beam;
 use super::exact::{Exact, Want};
-use super::graph::{Explore, follow};
-use super::space::{Fault, Move, Space, State, Stop, limited, promise};
+use super::query::heuristic;
+use super::space::{Move, Space, State};
+use super::stop::{Fault, Stop, limited};
 use crate::game::{Answer, Meter, Rules};
 
 /// The widest beam, unless the caller says otherwise.
@@ -37,23 +39,6 @@ pub(crate) fn solve<S: Space>(
     })
 }
 
-/// The same question put to plain breadth-first search over whole states: no key, bound, pruning
-/// or solver of the game's own.
-pub(crate) fn solve_plainly<S: Space>(
-    space: &S,
-    root: &State<S>,
-    within: Option<u32>,
-    meter: &mut Meter,
-) -> Result<Answer<Move<S>>, Fault> {
-    let (graph, _) =
-        Explore { within, count_moves: false, plain: true, first_win: true }.run(space, root, meter)?;
-    Ok(match (graph.wins.first(), graph.limit) {
-        (Some(&win), _) => Answer::shortest(follow(space, root, &graph.way_to(win))?),
-        (None, Some(limit)) => Answer::unknown(limit),
-        (None, None) => Answer::impossible(),
-    })
-}
-
 /// Gives exact search and ever wider beams about equal work, until exact search ends.
 fn alternate<S: Space>(
     space: &S,
@@ -64,7 +49,7 @@ fn alternate<S: Space>(
 ) -> Result<(), Stop> {
     let rules = space.rules();
     // Without a way to rank states a beam is a blind walk, so it comes last.
-    let guided = promise(rules, root).is_some();
+    let guided = heuristic(rules, root).is_some();
     let mut allowance = if guided { HEAD_START.min(meter.left() / 8) } else { meter.left() / 4 * 3 };
     while guided && allowance > 0 {
         let step = allowance.min(256);
@@ -84,7 +69,7 @@ fn alternate<S: Space>(
             let beam = Beam { width, within: exact.within(), prune: true, held: exact.bytes() };
             let share = (meter.left() / 2).min(width as u64 * 2000);
             let Some(line) =
-                beam.run(space, root, share, meter, |state| promise(rules, state).unwrap_or(0))?
+                beam.run(space, root, share, meter, |state| heuristic(rules, state).unwrap_or(0))?
             else {
                 break;
             };

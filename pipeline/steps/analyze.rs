@@ -1,74 +1,106 @@
-//! ANALYZE: measure a solved level under its final budget, each probe only when it is asked for.
+//! ANALYZE: measure a solved level under its final budget.
+//!
+//! Metrics come in groups called probes, such as the bot's games or the count of winning lines. A
+//! probe runs the first time that a filter, the score or the catalogue asks for one of its metrics.
 
 use std::time::Instant;
 
-use super::candidate::{Candidate, Found};
-use crate::curve::{Curve, Model, Stage, Terms};
-use crate::driver::probe::{Metric, Probe, Setup, metrics_of};
-use crate::driver::replay::Look;
-use crate::driver::{AnyGame, Fault, Puzzle, Question, Stop, guard};
-use crate::game::{Limit, Limits, Metrics, Rejection};
+use super::generate::identity;
+use crate::catalogue::candidate::{Candidate, Found};
+use crate::check::trust::{self, Effort};
+use crate::curve::{Curve, MeasureSettings, Model, Stage};
+use crate::game::{Limits, Metrics, Rejection};
+use crate::puzzle::any_game::{AnyGame, GameKind, Puzzle};
+use crate::puzzle::guard::guard;
+use crate::puzzle::probe::{Metric, Probe, Setup, metrics_of};
+use crate::puzzle::question::Question;
+use crate::puzzle::replay::Look;
+use crate::puzzle::verdict::{Check, Status, Verdict};
+use crate::puzzle::wording;
 use crate::search::hints::Hints;
+use crate::search::stop::{Fault, Stop};
 
 /// The conditions under which levels are solved and measured.
-#[derive(Clone)]
-pub(crate) struct Lab<'a> {
+pub(crate) struct Analyzer<'a> {
     pub(crate) game: &'a dyn AnyGame,
-    pub(crate) terms: Terms,
+    pub(crate) settings: MeasureSettings,
     pub(super) solve_limits: Limits,
     measure_limits: Limits,
-    /// Whether every machine must come to the same result, as it must for a catalogue.
-    pub(super) repeatable: bool,
+    /// If so, every machine must come to the same result.
+    pub(super) is_for_catalogue: bool,
     model: Option<&'a Model>,
     metrics: Vec<Metric>,
     /// When the time limit began to run, if all searches share it.
     started: Option<Instant>,
 }
 
-impl<'a> Lab<'a> {
+impl<'a> Analyzer<'a> {
     /// For a stage of a curve. `limits` give only the time and the memory.
     pub(crate) fn of(curve: &'a Curve, stage: &Stage, limits: Limits) -> Self {
-        let limits = limits.with_states(stage.terms.max_states);
-        let lab = Self::new(curve.game.as_ref(), stage.terms, limits);
-        Self { measure_limits: limits, repeatable: true, model: curve.model.as_ref(), ..lab }
+        let limits = limits.with_states(stage.settings.max_states);
+        let analyzer = Self::new(curve.game.as_ref(), stage.settings, limits);
+        Self { measure_limits: limits, is_for_catalogue: true, model: curve.model.as_ref(), ..analyzer }
     }
 
     /// For levels that come with no curve. Solving may use all of `limits`; measuring uses no more
     /// states than a stage would, so that both give the same numbers.
-    pub(crate) fn new(game: &'a dyn AnyGame, terms: Terms, limits: Limits) -> Self {
+    pub(crate) fn new(game: &'a dyn AnyGame, settings: MeasureSettings, limits: Limits) -> Self {
         Self {
             game,
-            terms,
+            settings,
             solve_limits: limits,
-            measure_limits: limits.with_states(terms.max_states.min(limits.states)),
-            repeatable: false,
+            measure_limits: limits.with_states(settings.max_states.min(limits.states)),
+            is_for_catalogue: false,
             model: None,
             metrics: metrics_of(game.about()),
             started: None,
         }
     }
 
-    /// This lab for one level, whose searches and bots share the time limit.
-    pub(super) fn timed_from_now(&self) -> Self {
-        Self { started: Some(Instant::now()), ..self.clone() }
+    /// This analyzer for one level, whose searches and bots share the time limit.
+    pub(crate) fn timed_from_now(self) -> Self {
+        Self { started: Some(Instant::now()), ..self }
     }
 
     /// These limits with the time that is left.
-    pub(super) fn in_time(&self, limits: Limits) -> Limits {
-        let spent = self.started.map(|started| started.elapsed()).unwrap_or_default();
-        Limits { time: limits.time.map(|time| time.saturating_sub(spent)), ..limits }
+    fn in_time(&self, limits: Limits) -> Limits {
+        self.started.map_or(limits, |started| limits.left_since(started))
     }
 
-    /// A level is chosen on the bot's first runs and recorded on `fresh` ones.
-    pub(crate) fn setup(&self, budget: Option<u32>, fresh: bool) -> Setup {
+    /// The question that solves a level within this budget.
+    pub(crate) fn question(&self, budget: Option<u32>) -> Question {
+        let beam_width = self.settings.beam_width as usize;
+        Question { beam_width, ..Question::new(self.in_time(self.solve_limits), budget) }
+    }
+
+    /// Checks that a level is impossible, as a search of so many `states` has said.
+    pub(crate) fn check_impossible(
+        &self,
+        puzzle: &dyn Puzzle,
+        within: Option<u32>,
+        states: u64,
+    ) -> Result<Option<Check>, Fault> {
+        let verdict = Verdict { states, ..Verdict::new(Status::Impossible) };
+        // A stage's `max_states` is set for sampling, and may be too few for a fair check.
+        let limits = self.solve_limits.with_states(self.solve_limits.states.max(1_000_000));
+        trust::check(self.game, puzzle, &Question::new(limits, within), &verdict, Effort::Full)
+    }
+
+    /// Goes on with a candidate that has been solved. A person's level is measured only once.
+    pub(crate) fn resume(&'a self, candidate: Candidate) -> Analysis<'a> {
+        let runs = if candidate.authored { BotRuns::Fresh } else { BotRuns::First };
+        Analysis { analyzer: self, metrics: candidate.solved.clone(), candidate, puzzle: None, runs }
+    }
+
+    pub(crate) fn setup(&self, budget: Option<u32>, runs: BotRuns) -> Setup {
         Setup {
             budget,
             limits: self.in_time(self.measure_limits),
-            effort: self.terms.effort.min(self.solve_limits.states),
-            bot: self.terms.bot,
-            bot_seed: if fresh { 2 } else { 1 },
-            max_lines: self.terms.max_lines,
-            weak_width: self.terms.weak_width as usize,
+            effort: self.settings.effort.min(self.solve_limits.states),
+            bot: self.settings.bot,
+            bot_seed: runs as u32,
+            max_lines: self.settings.max_lines,
+            weak_width: self.settings.weak_width as usize,
         }
     }
 
@@ -84,42 +116,63 @@ impl<'a> Lab<'a> {
     fn own_probe(&self, name: &str) -> Probe {
         self.metrics.iter().find(|metric| metric.name == name).map_or(Probe::Solve, |metric| metric.probe)
     }
-
-    pub(crate) fn examine<'c>(&'c self, candidate: &'c mut Candidate, fresh: bool) -> Analysis<'c> {
-        Analysis { lab: self, metrics: candidate.solved.clone(), candidate, puzzle: None, fresh }
-    }
 }
 
-/// A candidate under examination.
+/// Which of the bot's games count. A level is chosen on the first, and recorded on fresh ones, since
+/// the best of many noisy estimates is likely to be a lucky one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum BotRuns {
+    First = 1,
+    Fresh = 2,
+}
+
+/// Whether the pass rates with undo and with each helper are measured.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aids {
+    Measure,
+    Skip,
+}
+
+/// A solved candidate that is being measured.
 pub(crate) struct Analysis<'a> {
-    pub(crate) lab: &'a Lab<'a>,
-    pub(crate) candidate: &'a mut Candidate,
-    /// What has been asked for, and nothing that a cache merely happens to hold.
+    pub(crate) analyzer: &'a Analyzer<'a>,
+    pub(crate) candidate: Candidate,
+    /// The metrics that have been asked for. Others that a cached candidate holds are left out, so
+    /// that the cache changes no result.
     pub(crate) metrics: Metrics,
     puzzle: Option<Box<dyn Puzzle + 'a>>,
-    fresh: bool,
+    pub(crate) runs: BotRuns,
 }
 
-impl Analysis<'_> {
+impl<'a> Analysis<'a> {
+    /// With the level as it is open already, so that its rules are not built again.
+    pub(super) fn with_open(self, puzzle: Option<Box<dyn Puzzle + 'a>>) -> Self {
+        Self { puzzle, ..self }
+    }
+
+    pub(crate) fn on_fresh_runs(self) -> Self {
+        Self { runs: BotRuns::Fresh, ..self }
+    }
+
     /// A metric, measured now if need be; `None` if the level has no such thing.
     pub(crate) fn metric(&mut self, name: &str) -> Result<Option<f64>, Stop> {
-        if let Some(model) = self.lab.model.filter(|_| name == Model::METRIC) {
-            model.terms.iter().try_for_each(|term| self.take(self.lab.own_probe(&term.metric)))?;
+        if let Some(model) = self.analyzer.model.filter(|_| name == Model::METRIC) {
+            model.terms.iter().try_for_each(|term| self.take(self.analyzer.own_probe(&term.metric)))?;
             if let Some(difficulty) = model.predict(&self.metrics) {
                 self.metrics.set(name, difficulty);
             }
         } else if self.metrics.get(name).is_none() {
-            self.take(self.lab.own_probe(name))?;
+            self.take(self.analyzer.own_probe(name))?;
         }
         Ok(self.metrics.get(name))
     }
 
-    /// Measures what every kept level records. Undo and helpers come too if `helpers` says so.
-    pub(crate) fn take_usual(&mut self, helpers: bool) -> Result<(), Stop> {
-        let mut probes: Vec<_> = self.lab.metrics.iter().map(|metric| metric.probe).collect();
+    /// Measures what every kept level records.
+    pub(crate) fn take_usual(&mut self, aids: Aids) -> Result<(), Stop> {
+        let mut probes: Vec<_> = self.analyzer.metrics.iter().map(|metric| metric.probe).collect();
         probes.retain(|probe| match probe {
-            Probe::Undo | Probe::Helper(_) => helpers,
-            Probe::Proof => self.lab.game.about().rejects(Rejection::Softlocks),
+            Probe::Undo | Probe::Helper(_) => aids == Aids::Measure,
+            Probe::Proof => self.analyzer.game.about().rejects(Rejection::Softlocks),
             _ => true,
         });
         probes.sort_unstable();
@@ -136,27 +189,71 @@ impl Analysis<'_> {
         Ok((lines.get("winning_lines") != Some(1.0), lines.get("winning_lines_exact") == Some(1.0)))
     }
 
+    /// Checks the claims of its solution and its metrics: `shortest`, one answer, and its dead states.
+    pub(crate) fn check_claims(&mut self, effort: Effort) -> Result<Option<Check>, Stop> {
+        let (game, candidate) = (self.analyzer.game, &self.candidate);
+        if game.kind() == GameKind::BuiltIn {
+            return Ok(None);
+        }
+        let question = self.analyzer.question(candidate.budget);
+        if candidate.check.is_none() && candidate.found == Found::Win {
+            let verdict = Verdict {
+                solution: Some(candidate.solution.clone()),
+                shortest: candidate.solved.get("shortest").map(|moves| moves as u32),
+                unique: candidate.unique,
+                states: candidate.states,
+                ..Verdict::new(Status::Solved)
+            };
+            self.candidate.check =
+                self.with_puzzle(|puzzle, _| Ok(trust::check(game, puzzle, &question, &verdict, effort)?))?;
+            self.candidate.changed = true;
+        }
+        if self.metrics.get("dead_states").is_none() {
+            return Ok(self.candidate.check);
+        }
+        let proof = Question { prove: true, ..question };
+        let proof = self.with_puzzle(|puzzle, _| Ok(trust::solve(game, puzzle, &proof, effort)?))?;
+        Ok(self.candidate.check.max(proof.check))
+    }
+
+    /// The hint table; `None` if it would be too big.
+    pub(super) fn hints(&mut self, wrong_moves: u32) -> Result<Option<Hints>, Stop> {
+        if self.candidate.hints.as_ref().is_none_or(|(covered, _)| *covered != wrong_moves) {
+            let setup = self.setup();
+            let hints = self.with_puzzle(|puzzle, solution| puzzle.hints(solution, wrong_moves, &setup))?;
+            self.candidate.hints = hints.map(|hints| (wrong_moves, hints));
+            self.candidate.changed = true;
+        }
+        Ok(self.candidate.hints.as_ref().map(|(_, hints)| hints.clone()))
+    }
+
+    /// Counts the reachable states and the dead ones, unless there are too many.
+    fn census(&mut self) -> Result<Metrics, Stop> {
+        let question = Question { prove: true, ..self.analyzer.question(self.candidate.budget) };
+        let verdict = self.with_puzzle(|puzzle, _| Ok(puzzle.solve(&question)?))?;
+        if let Some(limit) = verdict.machine_limit() {
+            return Err(limit.into());
+        } else if verdict.status == Status::Broken {
+            return Err(Fault(wording::in_full(&verdict)).into());
+        }
+        let mut metrics = Metrics::default();
+        if let Some(census) = verdict.census {
+            metrics.set("reachable", census.reachable as f64);
+            metrics.set("dead_states", census.dead as f64);
+        }
+        Ok(metrics)
+    }
+
     pub(super) fn identity(&mut self) -> Result<String, Fault> {
         if self.candidate.identity.is_none() {
-            self.candidate.identity = Some(super::generate::identity(self.lab.game, &self.candidate.level)?);
+            self.candidate.identity = Some(identity(self.analyzer.game, &self.candidate.level)?);
             self.candidate.changed = true;
         }
         Ok(self.candidate.identity.clone().unwrap_or_default())
     }
 
-    pub(super) fn hints(&mut self, wrong_moves: u32) -> Result<Hints, Stop> {
-        if let Some((_, hints)) = self.candidate.hints.as_ref().filter(|(reach, _)| *reach == wrong_moves) {
-            return Ok(hints.clone());
-        }
-        let setup = self.setup();
-        let hints = self.with_puzzle(|puzzle, solution| puzzle.hints(solution, wrong_moves, &setup))?;
-        self.candidate.hints = Some((wrong_moves, hints.clone()));
-        self.candidate.changed = true;
-        Ok(hints)
-    }
-
     fn setup(&self) -> Setup {
-        self.lab.setup(self.candidate.budget, self.fresh)
+        self.analyzer.setup(self.candidate.budget, self.runs)
     }
 
     fn take(&mut self, probe: Probe) -> Result<(), Stop> {
@@ -164,18 +261,16 @@ impl Analysis<'_> {
             return Ok(());
         }
         let plays = matches!(probe, Probe::PassRate | Probe::Undo | Probe::Helper(_));
-        let key = format!("{probe:?}{}", if plays && self.fresh { ", fresh" } else { "" });
+        let key = format!("{probe:?}{}", if plays && self.runs == BotRuns::Fresh { ", fresh" } else { "" });
         let setup = self.setup();
         let taken = self.probed(key, |this| match probe {
             Probe::Helper(helper) => this.with_helper(helper, &setup),
-            Probe::Proof => {
-                this.measure(probe, &Setup { limits: this.lab.in_time(this.lab.solve_limits), ..setup })
-            }
+            Probe::Proof => this.census(),
             _ => this.measure(probe, &setup),
         })?;
         let aid = match probe {
             Probe::Undo => "undo",
-            Probe::Helper(helper) => &self.lab.game.about().helpers[usize::from(helper)],
+            Probe::Helper(helper) => &self.analyzer.game.about().helpers[usize::from(helper)],
             _ => {
                 self.metrics.merge(&taken);
                 return Ok(());
@@ -209,7 +304,7 @@ impl Analysis<'_> {
     /// The pass rate of the level as it is with a helper, on the same budget and with the same
     /// patience. That level is solved anew, since a helper may change what the moves are called.
     fn with_helper(&self, helper: u8, setup: &Setup) -> Result<Metrics, Stop> {
-        let (game, mut setup) = (self.lab.game, *setup);
+        let (game, mut setup) = (self.analyzer.game, *setup);
         setup.bot.give_up = Some(setup.bot.patience(self.candidate.solution.len()));
         guard(|| {
             let name = &game.about().helpers[usize::from(helper)];
@@ -220,7 +315,7 @@ impl Analysis<'_> {
             let mut solution = self.candidate.solution.clone();
             if puzzle.replay(&solution, setup.budget, Look::Nothing)?.flaw().is_some() {
                 let verdict = puzzle.solve(&Question::new(setup.limits, setup.budget))?;
-                if let Some(limit) = verdict.limit.filter(|&limit| limit != Limit::States) {
+                if let Some(limit) = verdict.machine_limit() {
                     return Err(limit.into());
                 }
                 let Some(found) = verdict.solution else { return Ok(Metrics::default()) };
@@ -237,7 +332,7 @@ impl Analysis<'_> {
         guard(|| {
             let puzzle = match &mut self.puzzle {
                 Some(puzzle) => puzzle,
-                closed => closed.insert(self.lab.game.open(&self.candidate.level)?),
+                closed => closed.insert(self.analyzer.game.open(&self.candidate.level)?),
             };
             work(puzzle.as_ref(), &self.candidate.solution)
         })

@@ -1,15 +1,22 @@
 //! FILTER: the reasons to turn a level down, tried from the cheapest to the costliest.
 
-use super::analyze::{Analysis, Lab};
-use super::candidate::Found;
+use super::analyze::{Analysis, Analyzer};
+use crate::catalogue::candidate::Found;
+use crate::check::trust::{self, Effort};
 use crate::curve::{Criteria, Requirement};
-use crate::driver::Stop;
-use crate::driver::probe::Probe;
-use crate::driver::verdict::{count, grouped};
 use crate::game::Rejection;
+use crate::input::levels::Record;
+use crate::puzzle::probe::Probe;
+use crate::puzzle::verdict::Status;
+use crate::puzzle::wording::{caveat, headline};
+use crate::search::stop::Stop;
+use crate::text::{count, grouped};
 
 /// What a seed that gives no level is counted under.
 pub(crate) const NO_LEVEL: &str = "no_level";
+
+/// What a hand-made level whose claimed par is not its optimum is counted under.
+pub(crate) const WRONG_PAR: &str = "wrong_par";
 
 /// A reason, under the name that it is counted by, and in words.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -19,12 +26,16 @@ pub(crate) struct Rejected {
 }
 
 impl Rejected {
+    pub(crate) fn duplicate() -> Self {
+        Self::new(Rejection::Duplicate, "the curve has this level already")
+    }
+
     pub(crate) fn new(name: impl ToString, why: impl Into<String>) -> Self {
         Self { name: name.to_string(), why: why.into() }
     }
 }
 
-enum Check {
+enum Test {
     Ambiguous,
     NeedsGuess,
     Slack,
@@ -37,30 +48,30 @@ enum Check {
 }
 
 /// The checks that apply to one stage's levels. Duplicates are for KEEP to find.
-pub(crate) struct Filter(Vec<Check>);
+pub(crate) struct Filter(Vec<Test>);
 
 impl Filter {
-    pub(crate) fn new(lab: &Lab, criteria: &Criteria) -> Self {
-        let about = lab.game.about();
+    pub(crate) fn new(analyzer: &Analyzer, criteria: &Criteria) -> Self {
+        let about = analyzer.game.about();
         let named = [
-            (Probe::Solve, Rejection::Ambiguous, Check::Ambiguous),
-            (Probe::Solve, Rejection::NeedsGuess, Check::NeedsGuess),
-            (Probe::Solve, Rejection::ZeroSlack, Check::Slack),
-            (Probe::Dumb, Rejection::Trivial, Check::Trivial),
-            (Probe::Corner, Rejection::Dominated, Check::Dominated),
-            (Probe::Lines, Rejection::ZeroSlack, Check::OneLine),
-            (Probe::Proof, Rejection::Softlocks, Check::Softlocks),
+            (Probe::Solve, Rejection::Ambiguous, Test::Ambiguous),
+            (Probe::Solve, Rejection::NeedsGuess, Test::NeedsGuess),
+            (Probe::Solve, Rejection::ZeroSlack, Test::Slack),
+            (Probe::Dumb, Rejection::Trivial, Test::Trivial),
+            (Probe::Corner, Rejection::Dominated, Test::Dominated),
+            (Probe::Lines, Rejection::ZeroSlack, Test::OneLine),
+            (Probe::Proof, Rejection::Softlocks, Test::Softlocks),
         ];
         let mut checks: Vec<_> = named
             .into_iter()
             .filter(|(_, rejection, _)| about.rejects(*rejection) && !criteria.allow.contains(rejection))
             .map(|(probe, _, check)| (probe, check))
             .collect();
-        checks.extend(criteria.best_rating.then_some((Probe::Trace, Check::BestRating)));
+        checks.extend(criteria.best_rating.then_some((Probe::Trace, Test::BestRating)));
         // By name, so that the order of a curve's keys changes no count.
         let mut ranges = criteria.require.clone();
         ranges.sort_by(|a, b| a.metric.cmp(&b.metric));
-        checks.extend(ranges.into_iter().map(|range| (lab.probe_of(&range.metric), Check::Range(range))));
+        checks.extend(ranges.into_iter().map(|range| (analyzer.probe_of(&range.metric), Test::Range(range))));
         checks.sort_by_key(|&(probe, _)| probe);
         Self(checks.into_iter().map(|(_, check)| check).collect())
     }
@@ -70,13 +81,25 @@ impl Filter {
         let first = [NO_LEVEL, Rejection::Impossible.name(), Rejection::Tangled.name()].map(str::to_owned);
         first
             .into_iter()
-            .chain(self.0.iter().map(Check::name))
+            .chain(self.0.iter().map(Test::name))
             .chain([Rejection::Duplicate.to_string()])
             .collect()
     }
 
-    /// The first reason to reject a level, for which nothing more is measured than it takes.
-    pub(crate) fn first(&self, analysis: &mut Analysis) -> Result<Option<Rejected>, Stop> {
+    /// Why a level is rejected; nothing, if it passes. A sampled level gets the first reason, and
+    /// nothing more is measured. A hand-made one, with its `record`, gets every reason.
+    pub(crate) fn apply(
+        &self,
+        analysis: &mut Analysis,
+        record: Option<&Record>,
+    ) -> Result<Vec<Rejected>, Stop> {
+        let Some(record) = record else { return Ok(self.first(analysis)?.into_iter().collect()) };
+        let mut all = self.all(analysis)?;
+        all.extend(wrong_par(record, analysis)?);
+        Ok(all)
+    }
+
+    fn first(&self, analysis: &mut Analysis) -> Result<Option<Rejected>, Stop> {
         if let Some(rejected) = without_a_win(analysis) {
             return Ok(Some(rejected));
         }
@@ -87,8 +110,8 @@ impl Filter {
     pub(crate) fn all(&self, analysis: &mut Analysis) -> Result<Vec<Rejected>, Stop> {
         let mut all: Vec<_> = without_a_win(analysis).into_iter().collect();
         for check in if all.is_empty() { &self.0[..] } else { &[] } {
-            // A puzzle with two answers needs a guess as a matter of course.
-            if matches!(check, Check::NeedsGuess) && !all.is_empty() {
+            // Deduction cannot finish a puzzle with two answers, so that is no second fault.
+            if matches!(check, Test::NeedsGuess) && !all.is_empty() {
                 continue;
             }
             let new = check.apply(analysis)?.filter(|new| all.iter().all(|old| old.name != new.name));
@@ -101,24 +124,26 @@ impl Filter {
 fn without_a_win(analysis: &Analysis) -> Option<Rejected> {
     match analysis.candidate.found {
         Found::NoLevel => Some(Rejected::new(NO_LEVEL, "the generator made no level from this seed")),
-        Found::Impossible => Some(Rejected::new(Rejection::Impossible, &analysis.candidate.headline)),
-        Found::Tangled if analysis.lab.repeatable => Some(tangled(analysis, "a win was found")),
-        Found::Tangled => Some(Rejected::new(Rejection::Tangled, &analysis.candidate.headline)),
+        Found::Impossible => Some(Rejected::new(Rejection::Impossible, &analysis.candidate.explanation)),
+        Found::Tangled if analysis.analyzer.is_for_catalogue => Some(tangled(analysis, "a win was found")),
+        Found::Tangled => Some(Rejected::new(Rejection::Tangled, &analysis.candidate.explanation)),
         Found::Win => None,
     }
 }
 
 fn tangled(analysis: &Analysis, before: &str) -> Rejected {
-    let lab = analysis.lab;
-    let (states, key) =
-        (grouped(lab.solve_limits.states), if lab.repeatable { "`max_states`" } else { "--max-states" });
+    let analyzer = analysis.analyzer;
+    let (states, key) = (
+        grouped(analyzer.solve_limits.states),
+        if analyzer.is_for_catalogue { "`max_states`" } else { "--max-states" },
+    );
     Rejected::new(
         Rejection::Tangled,
         format!("the limit of {states} states ran out before {before}; raise {key}"),
     )
 }
 
-impl Check {
+impl Test {
     fn name(&self) -> String {
         match self {
             Self::Ambiguous => Rejection::Ambiguous.to_string(),
@@ -135,10 +160,10 @@ impl Check {
     fn apply(&self, analysis: &mut Analysis) -> Result<Option<Rejected>, Stop> {
         let candidate = &analysis.candidate;
         let why = match self {
-            Self::Ambiguous => (candidate.unique == Some(false)).then(|| candidate.headline.clone()),
-            Self::NeedsGuess => (candidate.guess_free == Some(false)).then(|| candidate.headline.clone()),
+            Self::Ambiguous => (candidate.unique == Some(false)).then(|| candidate.explanation.clone()),
+            Self::NeedsGuess => (candidate.guess_free == Some(false)).then(|| candidate.explanation.clone()),
             Self::Slack => {
-                let (moves, least) = (candidate.solution.len() as u32, analysis.lab.terms.min_slack);
+                let (moves, least) = (candidate.solution.len() as u32, analysis.analyzer.settings.min_slack);
                 let best = if analysis.metrics.get("shortest").is_some() {
                     "shortest win"
                 } else {
@@ -154,7 +179,7 @@ impl Check {
             }
             Self::Dominated => (analysis.metric("corner_wins")? > Some(0.0))
                 .then(|| "a bot that keeps to one corner wins it".to_owned()),
-            // Doubt is enough to pass over a sampled level, but not to find fault with a person's.
+            // If the count was cut short, a sampled level is passed over, but a person's is not faulted.
             Self::OneLine => match analysis.second_line()? {
                 (false, true) => Some("exactly one line wins it".to_owned()),
                 (false, false) if !analysis.candidate.authored => {
@@ -185,5 +210,49 @@ impl Check {
             }
         };
         Ok(why.map(|why| Rejected::new(self.name(), why)))
+    }
+}
+
+/// A claimed par is wrong if it is not the proved optimum, if a shorter win was found, or if no win
+/// is that short. One that can be neither met nor refuted is not passed.
+fn wrong_par(record: &Record, analysis: &mut Analysis) -> Result<Option<Rejected>, Stop> {
+    let (claim, metrics) = (record.par.as_ref().filter(|par| !par.is_null()), &analysis.metrics);
+    // A logic puzzle's steps are not moves.
+    let Some((claim, moves)) =
+        claim.zip(metrics.get("moves")).filter(|_| analysis.candidate.guess_free.is_none())
+    else {
+        return Ok(None);
+    };
+    let wrong =
+        |why: String| Ok(Some(Rejected::new(WRONG_PAR, format!("it claims a par of {claim}, {why}"))));
+    let par = claim.as_f64().or_else(|| claim.as_str()?.trim().parse().ok());
+    let Some(par) = par.filter(|par| *par >= 0.0 && par.fract() == 0.0) else {
+        return wrong("which is not a number of moves".to_owned());
+    };
+    let mut best = moves as usize;
+    if metrics.get("shortest").is_some() && moves != par {
+        // A par above the solution is refuted by the solution itself. One below it rests on `shortest`.
+        let check = if par < moves { analysis.check_claims(Effort::Full)? } else { None };
+        return wrong(format!("and the shortest win takes {}{}", count(best, "move"), caveat(check)));
+    } else if moves > par {
+        let (game, question) = (analysis.analyzer.game, analysis.analyzer.question(Some(par as u32)));
+        let verdict =
+            analysis.with_puzzle(|puzzle, _| Ok(trust::solve(game, puzzle, &question, Effort::Full)?))?;
+        match (&verdict.solution, verdict.status) {
+            (Some(line), _) => best = line.len(),
+            (None, Status::Impossible) => {
+                return wrong(format!("and no win is that short{}", caveat(verdict.check)));
+            }
+            _ => {
+                let why =
+                    format!("its par of {claim} could be neither met nor refuted. {}", headline(&verdict));
+                return Ok(Some(Rejected::new(Rejection::Tangled, why)));
+            }
+        }
+    }
+    if (best as f64) < par {
+        wrong(format!("and there is a win in {}", count(best, "move")))
+    } else {
+        Ok(None)
     }
 }

@@ -1,32 +1,90 @@
-//! GENERATE: a level is a pure function of its parameters and a seed.
+//! GENERATE: a sampled level is a pure function of its parameters and a seed. A hand-made one comes
+//! from its file.
 
 use serde_json::Value;
 
-use super::analyze::Lab;
-use super::candidate::Candidate;
-use crate::curve::{Curve, Rung, Stage};
-use crate::driver::{AnyGame, Fault, Stop, bare_text, guard};
-use crate::game::seed_for;
+use crate::catalogue::Entry;
+use crate::curve::{Curve, Stage};
 use crate::input;
+use crate::input::levels::Record;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::board_text;
+use crate::search::stop::Fault;
 
-/// The seed of a rung's candidate. It comes from the stage's name and the rung's place in the
-/// stage, so editing one stage never changes another.
-pub(crate) fn seed(curve: &Curve, stage: &Stage, rung: &Rung, index: u32) -> u32 {
-    match rung.first {
-        0 => seed_for(curve.seed, &stage.name, index),
-        first => seed_for(curve.seed, &format!("{}\0{first}", stage.name), index),
+/// Where a candidate comes from. With its stage and parameters, this determines the level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Origin {
+    Seed(u32),
+    /// The stage's hand-made level at this place, counted from 0.
+    HandMade(usize),
+}
+
+impl Origin {
+    pub(crate) fn seed(self) -> Option<u32> {
+        if let Self::Seed(seed) = self { Some(seed) } else { None }
     }
 }
 
-/// The level of a seed, solved.
-pub(crate) fn sample(lab: &Lab, params: &Value, seed: u32) -> Result<Candidate, Stop> {
-    match guard(|| lab.game.generate(params, seed))? {
-        Some(level) => Ok(lab.solve(&level, false)?.0),
-        None => Ok(Candidate { changed: true, ..Candidate::default() }),
+/// A stage's source of levels.
+#[derive(Clone, Copy)]
+pub(crate) struct Generator<'a> {
+    pub(crate) curve: &'a Curve,
+    pub(crate) stage: &'a Stage,
+    /// The parameters of its seeds; null if the stage is hand-made.
+    pub(crate) params: &'a Value,
+}
+
+/// A level that is about to be solved.
+pub(crate) enum NewLevel<'a> {
+    /// The seed gave no level.
+    None,
+    Sampled(Value),
+    HandMade(&'a Record),
+    /// One that players have had already. Like a hand-made one, it keeps its own budget.
+    Shipped(&'a Value),
+}
+
+pub(crate) fn generate<'a>(generator: &Generator<'a>, origin: Origin) -> Result<NewLevel<'a>, Fault> {
+    Ok(match origin {
+        Origin::Seed(seed) => guard(|| generator.curve.game.generate(generator.params, seed))?
+            .map_or(NewLevel::None, NewLevel::Sampled),
+        Origin::HandMade(place) => NewLevel::HandMade(&generator.stage.records[place]),
+    })
+}
+
+impl<'a> Generator<'a> {
+    pub(crate) fn record(&self, origin: Origin) -> Option<&'a Record> {
+        if let Origin::HandMade(place) = origin { Some(&self.stage.records[place]) } else { None }
+    }
+
+    /// An entry that says only where its level came from.
+    pub(crate) fn entry(&self, origin: Origin) -> Entry {
+        let record = self.record(origin);
+        Entry {
+            stage: self.stage.name.clone(),
+            seed: origin.seed(),
+            params: origin.seed().map(|_| self.params.clone()),
+            file: record.map(|record| record.file.clone()),
+            line: record.map(|record| record.line),
+            ..Entry::default()
+        }
+    }
+
+    /// Where a level came from, for a message. A path starts from the working folder, so that an
+    /// editor can follow it.
+    pub(crate) fn place(&self, origin: Origin) -> String {
+        match origin {
+            Origin::Seed(seed) => format!("stage `{}`, seed {seed}, params {}", self.stage.name, self.params),
+            Origin::HandMade(place) => {
+                let record = &self.stage.records[place];
+                format!("{}:{}", self.curve.dir().join(&record.file).display(), record.line)
+            }
+        }
     }
 }
 
 /// A text that two levels share exactly when they are duplicates.
 pub(crate) fn identity(game: &dyn AnyGame, level: &Value) -> Result<String, Fault> {
-    Ok(input::digest(guard(|| game.identity(level))?.unwrap_or_else(|| bare_text(level))))
+    Ok(input::digest(guard(|| game.identity(level))?.unwrap_or_else(|| board_text(game.about(), level))))
 }

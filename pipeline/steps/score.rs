@@ -2,9 +2,9 @@
 
 use super::analyze::Analysis;
 use crate::curve::{Requirement, Stage};
-use crate::driver::Stop;
-use crate::driver::probe::is_share;
 use crate::game::Metrics;
+use crate::puzzle::probe::is_share;
+use crate::search::stop::Stop;
 
 /// The weighted sum of a level's metrics, higher being better. Without weights, it is how near the
 /// level lies to the middle of the stage's ranges.
@@ -23,8 +23,8 @@ pub(super) fn score(stage: &Stage, analysis: &mut Analysis) -> Result<f64, Stop>
     Ok(Metrics::round(terms.iter().sum()))
 }
 
-/// How many survivors to choose so many levels among. Where scores cannot differ, spares are no use.
-pub(super) fn pool(stage: &Stage, levels: usize) -> usize {
+/// How many survivors to choose so many levels among. If scores cannot differ, the first will do.
+pub(crate) fn pool_size(stage: &Stage, levels: usize) -> usize {
     let can_differ =
         !stage.weights.is_empty() || stage.criteria.require.iter().any(|range| ends(range).is_some());
     levels.saturating_mul(if can_differ { stage.choice as usize } else { 1 })

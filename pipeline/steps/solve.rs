@@ -1,108 +1,134 @@
 //! SOLVE: find a win, and settle the budget that everything else is measured under.
 
-use serde_json::Value;
-
-use super::analyze::Lab;
-use super::candidate::{Candidate, Found};
+use super::analyze::{Analysis, Analyzer, BotRuns};
+use super::generate::NewLevel;
+use crate::catalogue::candidate::{Candidate, Found};
+use crate::check::trust::{self, Effort};
 use crate::curve::Budget;
-use crate::driver::probe::Probe;
-use crate::driver::verdict::{Status, Verdict};
-use crate::driver::{Fault, MOST_MOVES, Puzzle, Question, Stop, budget_of, conform, guard, with_budget};
-use crate::game::Limit;
+use crate::puzzle::any_game::Puzzle;
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::{MOST_MOVES, budget_of, with_budget};
+use crate::puzzle::question::Question;
+use crate::puzzle::verdict::{Status, Verdict};
+use crate::puzzle::wording;
+use crate::search::stop::{Fault, Stop};
 
 /// What is known of a level's budget before it is solved.
-enum Allowance {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Allowance {
     Settled(Option<u32>),
     /// It will be calibrated, up to what the level can supply.
     UpTo(Option<u32>),
 }
 
-impl Lab<'_> {
-    /// Solves a level. A time or memory limit that leaves a sampled level's fate to the machine
-    /// stops the run.
-    pub(crate) fn solve(&self, level: &Value, authored: bool) -> Result<(Candidate, Verdict), Stop> {
-        guard(|| {
-            let puzzle = self.game.open(level)?;
-            let allowance = self.allowance(budget_of(level), puzzle.supply()?, authored);
-            let (Allowance::Settled(within) | Allowance::UpTo(within)) = allowance;
-            let verdict = puzzle.solve(&Question {
-                beam_width: self.terms.beam_width as usize,
-                advise: authored,
-                ..Question::new(self.solve_limits, within)
-            })?;
-            let found = match (verdict.status, verdict.limit) {
-                (_, Some(limit @ (Limit::Time | Limit::Memory))) if self.repeatable => {
-                    return Err(limit.into());
-                }
-                (Status::Broken | Status::Error, _) => {
-                    let said = [std::slice::from_ref(&verdict.headline), &verdict.details].concat();
-                    return Err(Fault(said.join("\n")).into());
-                }
-                (Status::Impossible, _) if authored => {
-                    conform::vouch(self.game, level).map(|()| Found::Impossible)?
-                }
-                (Status::Impossible, _) => Found::Impossible,
-                (Status::Truncated, _) => Found::Tangled,
-                _ => Found::Win,
-            };
-            let solution = verdict.solution.clone().unwrap_or_default();
-            let mut cut_short = None;
-            let budget = match allowance {
-                Allowance::Settled(budget) => budget,
-                Allowance::UpTo(_) if found != Found::Win => None,
-                Allowance::UpTo(most) => match self.calibrate(puzzle.as_ref(), &solution) {
-                    Err(Stop::Limit(limit)) if !self.repeatable => {
-                        cut_short = Some(limit);
-                        None
-                    }
-                    budget => Some(budget?.min(most.unwrap_or(MOST_MOVES))),
-                },
-            };
-            let mut solved = verdict.metrics.clone();
-            if let Some(budget) = budget {
-                solved.set("budget", budget);
-                if found == Found::Win {
-                    solved.set("slack", budget.saturating_sub(solution.len() as u32));
-                }
+/// Solves a level, and returns it ready to be measured. For a catalogue, a time or memory limit is
+/// an error, since otherwise the machine would decide which levels are kept.
+pub(crate) fn solve<'a>(
+    analyzer: &'a Analyzer<'a>,
+    level: NewLevel,
+) -> Result<(Analysis<'a>, Option<Verdict>), Stop> {
+    guard(|| {
+        let (game, is_hand_made) = (analyzer.game, matches!(level, NewLevel::HandMade(_)));
+        let authored = !matches!(level, NewLevel::None | NewLevel::Sampled(_));
+        let (puzzle, json) = match level {
+            NewLevel::None => {
+                return Ok((analyzer.resume(Candidate { changed: true, ..Candidate::default() }), None));
             }
-            let candidate = Candidate {
-                level: budget.map_or_else(|| level.clone(), |budget| with_budget(level, budget)),
-                authored,
-                found,
-                headline: [std::slice::from_ref(&verdict.headline), &verdict.details].concat().join("\n"),
-                solution,
-                budget,
-                unique: verdict.unique,
-                guess_free: verdict.guess_free,
-                solved,
-                cut_short,
-                changed: true,
-                ..Candidate::default()
-            };
-            Ok((candidate, verdict))
-        })
-    }
-
-    fn allowance(&self, own: Option<u32>, supply: Option<u32>, authored: bool) -> Allowance {
-        let capped = |budget: u32| Allowance::Settled(Some(budget.min(supply.unwrap_or(u32::MAX))));
-        match (self.terms.budget, own) {
-            // A person's budget is never raised.
-            (Budget::Fixed(moves), Some(own)) if authored => capped(moves.min(own)),
-            (_, Some(own)) if authored || !self.game.about().budgets => capped(own),
-            (_, None) if !self.game.about().budgets => Allowance::Settled(None),
-            (Budget::Fixed(moves), _) | (Budget::Level, Some(moves)) => capped(moves),
-            // A level that must state a budget states all that it can supply.
-            (Budget::None, Some(own)) => capped(supply.unwrap_or(own)),
-            (Budget::None, None) => Allowance::Settled(None),
-            (Budget::Level | Budget::Calibrated, _) => Allowance::UpTo(supply),
+            NewLevel::Sampled(json) => (game.open(&json)?, json),
+            NewLevel::HandMade(record) => (record.open(game), record.level.clone()),
+            NewLevel::Shipped(json) => (game.open(json)?, json.clone()),
+        };
+        let own_budget = budget_of(game.about(), &json);
+        let allowance = allowance(analyzer, own_budget, puzzle.supply()?, authored);
+        let (Allowance::Settled(within) | Allowance::UpTo(within)) = allowance;
+        let question = Question { advise: is_hand_made, ..analyzer.question(within) };
+        // A level that may ship is checked when it is kept. Any other verdict on a person's level is
+        // going to be printed, so it is checked now.
+        let mut verdict = if is_hand_made && !analyzer.is_for_catalogue {
+            trust::solve(game, puzzle.as_ref(), &question, Effort::Full)?
+        } else {
+            puzzle.solve(&question)?
+        };
+        if is_hand_made && analyzer.is_for_catalogue && verdict.status == Status::Impossible {
+            verdict.check = analyzer.check_impossible(puzzle.as_ref(), within, verdict.states)?;
         }
-    }
+        let mut candidate = candidate_of(analyzer, &verdict, authored)?;
+        candidate.budget = match allowance {
+            Allowance::Settled(budget) => budget,
+            Allowance::UpTo(_) if candidate.found != Found::Win => None,
+            Allowance::UpTo(most) => match calibrate(analyzer, puzzle.as_ref(), &candidate.solution) {
+                Err(Stop::Limit(limit)) if !analyzer.is_for_catalogue => {
+                    candidate.cut_short = Some(limit);
+                    None
+                }
+                budget => Some(budget?.min(most.unwrap_or(MOST_MOVES))),
+            },
+        };
+        if let Some(budget) = candidate.budget {
+            candidate.solved.set("budget", budget);
+            if candidate.found == Found::Win {
+                candidate.solved.set("slack", budget.saturating_sub(candidate.solution.len() as u32));
+            }
+        }
+        // The rules may depend on a budget in the level, so they are built again if that has changed.
+        let is_unchanged =
+            own_budget.is_none() || candidate.budget.is_none() || own_budget == candidate.budget;
+        candidate.level = with_budget(game.about(), json, candidate.budget);
+        Ok((analyzer.resume(candidate).with_open(is_unchanged.then_some(puzzle)), Some(verdict)))
+    })
+}
 
-    /// The solution's length, widened by the least slack and until a weak searcher wins too. If
-    /// that never wins, the budget is all that it was given.
-    fn calibrate(&self, puzzle: &dyn Puzzle, solution: &[String]) -> Result<u32, Stop> {
-        let moves = solution.len() as u32;
-        let weak = puzzle.measure(Probe::Weak, solution, &self.setup(None, false))?.get("weak_moves");
-        Ok(weak.map_or(2 * moves + 10, |moves| moves as u32).max(moves + self.terms.min_slack))
+/// The facts of a verdict that the later steps need.
+fn candidate_of(analyzer: &Analyzer, verdict: &Verdict, authored: bool) -> Result<Candidate, Stop> {
+    let found = match (verdict.status, verdict.machine_limit()) {
+        (_, Some(limit)) if analyzer.is_for_catalogue => return Err(limit.into()),
+        (Status::Broken | Status::Error, _) => return Err(Fault(wording::in_full(verdict)).into()),
+        (Status::Impossible, _) => Found::Impossible,
+        (Status::Truncated, _) => Found::Tangled,
+        _ => Found::Win,
+    };
+    let (unique, guess_free) = (verdict.unique, verdict.guess_free());
+    let may_be_rejected = found != Found::Win || unique == Some(false) || guess_free == Some(false);
+    Ok(Candidate {
+        authored,
+        found,
+        explanation: if may_be_rejected { wording::in_full(verdict) } else { String::new() },
+        states: verdict.states,
+        check: verdict.check,
+        solution: verdict.solution.clone().unwrap_or_default(),
+        unique,
+        guess_free,
+        solved: verdict.metrics(),
+        changed: true,
+        ..Candidate::default()
+    })
+}
+
+/// `own` is the budget that the level states, and `supply` the most moves that it has material for.
+pub(crate) fn allowance(
+    analyzer: &Analyzer,
+    own: Option<u32>,
+    supply: Option<u32>,
+    authored: bool,
+) -> Allowance {
+    let capped = |budget: u32| Allowance::Settled(Some(budget.min(supply.unwrap_or(u32::MAX))));
+    match (analyzer.settings.budget, own) {
+        _ if !analyzer.game.about().budgets => Allowance::Settled(None),
+        // A person's budget is never raised.
+        (Budget::Fixed(moves), Some(own)) if authored => capped(moves.min(own)),
+        (_, Some(own)) if authored => capped(own),
+        (Budget::Fixed(moves), _) | (Budget::Level, Some(moves)) => capped(moves),
+        // A level whose format needs a budget gets all that it can supply.
+        (Budget::None, Some(own)) => capped(supply.unwrap_or(own)),
+        (Budget::None, None) => Allowance::Settled(None),
+        (Budget::Level | Budget::Calibrated, _) => Allowance::UpTo(supply),
     }
+}
+
+/// The moves that the weak searcher needs, and at least the solution's with the least slack. If the
+/// weak searcher never wins, the budget is all the moves that it was given.
+fn calibrate(analyzer: &Analyzer, puzzle: &dyn Puzzle, solution: &[String]) -> Result<u32, Stop> {
+    let moves = solution.len() as u32;
+    let weak = puzzle.weak_moves(solution, &analyzer.setup(None, BotRuns::First))?;
+    Ok(weak.unwrap_or(2 * moves + 10).max(moves + analyzer.settings.min_slack))
 }

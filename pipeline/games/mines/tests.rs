@@ -5,10 +5,12 @@ use super::generate::First;
 use super::layouts::Layouts;
 use super::sweeper::{Grade, Sweeper};
 use super::*;
-use crate::driver::native::Native;
-use crate::driver::{AnyGame, Question};
 use crate::game::{Limit, Limits, Logic, Meter, Outcome};
-use crate::search::deduce::climb;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::any_game::GameKind;
+use crate::puzzle::native::Native;
+use crate::puzzle::question::Question;
+use crate::search::deduce::deduce;
 
 const GRADES: [Grade; 5] = [Grade::Easy, Grade::Easy, Grade::Medium, Grade::Hard, Grade::Expert];
 
@@ -36,7 +38,7 @@ fn random_board(rng: &mut Rng, width: usize, height: usize, density: f64) -> Boa
 
 /// The ladder's grade, if it clears the board. Every move is checked on the way.
 fn ladder_grade(board: &Board) -> Option<Grade> {
-    let (steps, end) = climb(board, board.start());
+    let (steps, end) = deduce(board, board.start());
     let mut view = board.start();
     for &click in steps.iter().flat_map(|step| &step.deduction.moves) {
         assert!(!board.won(&view));
@@ -80,11 +82,11 @@ fn brute_safe(view: &View, cells: &[Cell], mines: Option<usize>) -> Vec<Cell> {
 
 #[test]
 fn the_known_cases_match() {
-    let game = Native::deduced(Mines);
+    let game = Native::deduced(Mines, GameKind::BuiltIn);
     for line in include_str!("../../../tests/cases/mines.jsonl").lines() {
         let case: serde_json::Value = serde_json::from_str(line).unwrap();
         let verdict = game.open(&case["level"]).unwrap().solve(&Question::new(Limits::default(), None));
-        assert_eq!(verdict.unwrap().guess_free, case["expect"]["guess_free"].as_bool(), "{line}");
+        assert_eq!(verdict.unwrap().guess_free(), case["expect"]["guess_free"].as_bool(), "{line}");
     }
 }
 
@@ -185,7 +187,7 @@ fn a_board_that_cannot_be_made_is_not_dealt() {
 #[test]
 fn a_spent_limit_is_no_verdict() {
     let board = level(&["..", "..", "..", "*."], [0, 0]).board().unwrap();
-    let stuck = climb(&board, board.start()).1;
+    let stuck = deduce(&board, board.start()).1;
     let solve =
         |states| board.solve(&stuck, None, &mut Meter::new(Limits::default().with_states(states))).unwrap();
     assert_eq!(solve(3).outcome, Outcome::Unknown(Limit::States));
@@ -228,7 +230,7 @@ fn wrong_flags_break_nothing() {
                 view.show(cell, FLAG);
             }
         }
-        climb(&board, view.clone());
+        deduce(&board, view.clone());
         let Outcome::Won { line, .. } = board.solve(&view, None, &mut meter()).unwrap().outcome else {
             panic!("flags are only notes")
         };

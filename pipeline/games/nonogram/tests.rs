@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::line::{Cells, Marks, first, runs_of, settle};
 use super::*;
 use crate::game::{Answer, Limit, Limits, Logic, Meter, Outcome, Rules};
-use crate::search::deduce::climb;
+use crate::search::deduce::deduce;
 
 fn solve(puzzle: &Puzzle) -> Answer<Mark> {
     puzzle.solve(&puzzle.start(), None, &mut Meter::new(Limits::default())).unwrap()
@@ -31,7 +31,7 @@ fn replay(puzzle: &Puzzle, marks: impl IntoIterator<Item = Mark>) -> Grid {
 }
 
 fn ladder_wins(puzzle: &Puzzle) -> bool {
-    let steps = climb(puzzle, puzzle.start()).0;
+    let steps = deduce(puzzle, puzzle.start()).0;
     puzzle.won(&replay(puzzle, steps.into_iter().flat_map(|step| step.deduction.moves)))
 }
 

@@ -5,8 +5,9 @@ use super::rules::State;
 use super::*;
 use crate::game::{Limits, Meter, Outcome};
 use crate::search::brute;
+use crate::search::query::legal;
 use crate::search::solve::{BEAM_WIDTH, solve};
-use crate::search::space::{Local, legal};
+use crate::search::space::Local;
 
 fn example() -> Value {
     json!({"board": ["...", "..#"], "piles": {"0,0": "ccbaa", "0,2": "aa", "1,0": "bb"},

@@ -2,13 +2,13 @@
 
 use super::rules::{Adventure, Effect, Kind, Origin, Test};
 use super::warnings::Reach;
-use crate::game::chart::{Chart, Link, Role};
+use crate::games::quest::graph::{Link, PuzzleGraph, Role};
 
 impl Adventure {
     /// Actions, locked exits, signals and goals, joined by what they need and give. A flag that only
     /// makes an action happen once is left out.
-    pub(super) fn chart(&self) -> Chart {
-        let (mut chart, reach, used) = (Chart::default(), Reach::new(self), self.used());
+    pub(super) fn chart(&self) -> PuzzleGraph {
+        let (mut chart, reach, used) = (PuzzleGraph::default(), Reach::new(self), self.used());
         let mut things = Vec::new();
         for (thing, used) in self.things.iter().zip(used) {
             let role = if thing.kind == Kind::Item { Role::Item } else { Role::Fact };

@@ -6,7 +6,8 @@ use super::level::{self, Level, Table};
 use super::rules::{Adventure, Character, Checkpoint, Effect, Kind, NOBODY, Origin, Room, Step, Test, Watch};
 use super::state::{Field, State};
 use super::words::{Roll, Words, tidy};
-use crate::game::{Invalid, Story, story, suggest};
+use crate::game::{Invalid, Story, story};
+use crate::text::suggest;
 
 pub(super) const MOST_CHARACTERS: usize = 16;
 const MOST_ROOMS: usize = 1000;

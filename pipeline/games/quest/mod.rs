@@ -5,6 +5,7 @@ mod compile;
 mod draw;
 mod fold;
 mod generate;
+mod graph;
 mod level;
 mod read;
 mod rules;
@@ -14,9 +15,10 @@ mod tests;
 mod warnings;
 mod words;
 
-use crate::driver::native::{Native, own_metrics};
-use crate::driver::searched::Searched;
 use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Source};
+use crate::puzzle::any_game::{GameKind, GraphFormat};
+use crate::puzzle::native::Native;
+use crate::puzzle::searched::Searched;
 use fold::Folding;
 use generate::Params;
 use level::Level;
@@ -26,11 +28,15 @@ pub(crate) struct Quest;
 
 /// The game, with searches that run on folded states.
 pub(crate) fn native() -> Native<Quest> {
-    Native::new(Quest, |game, adventure| {
-        let own_metrics =
-            Box::new(move |space: &Folding, line: &[Move]| Ok(own_metrics(game, &space.real, line)));
-        Box::new(Searched { space: Folding::new(adventure), own_metrics })
-    })
+    let mut native = Native::new(Quest, Quest.about(), GameKind::BuiltIn, |native, adventure| {
+        let own_metrics = Box::new(|space: &Folding, line: &[Move]| Ok(native.measure(&space.real, line)));
+        Box::new(Searched::<_, true> { space: Folding::new(adventure), own_metrics })
+    });
+    native.puzzle_graph = Some(|adventure, format| match format {
+        GraphFormat::Dot => adventure.chart().dot(),
+        GraphFormat::Svg => adventure.chart().svg(),
+    });
+    native
 }
 
 impl Game for Quest {

@@ -2,8 +2,8 @@
 
 use super::compile::compile;
 use super::level::Level;
-use crate::driver::native::as_written;
 use crate::game::Invalid;
+use crate::puzzle::written::as_written;
 
 pub(super) fn toml(text: &str) -> Result<Level, Invalid> {
     let line_at = |at: usize| 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();

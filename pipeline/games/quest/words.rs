@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::level::Counter;
 use super::rules::{Effect, Kind, NOBODY, Test, Thing};
 use super::state::Layout;
-use crate::game::suggest;
+use crate::text::suggest;
 
 /// The most flags, items and counters together.
 const MOST_THINGS: usize = 4000;

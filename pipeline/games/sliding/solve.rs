@@ -14,7 +14,8 @@ use super::tables::{self, Views};
 use super::{by_hand, pattern};
 use crate::game::{Answer, Limit, Meter};
 use crate::search::beam::Beam;
-use crate::search::space::{Local, Stop};
+use crate::search::space::Local;
+use crate::search::stop::Stop;
 
 /// The states that a board gets before it is worth any table.
 const EASY: u64 = 10_000;

@@ -1,5 +1,7 @@
 //! Sixteen small tubes in two SSE2 registers, which every x86-64 processor has.
 
+#![allow(unsafe_code, reason = "SIMD intrinsics")]
+
 use std::arch::x86_64::*;
 use std::mem::transmute;
 

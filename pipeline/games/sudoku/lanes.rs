@@ -3,6 +3,8 @@
 //! A value holds two digits' places. Each half is a lane for each band of three rows and a spare
 //! lane of zeros; in a lane, each row is nine bits, so one octal digit is a row's share of a box.
 
+#![allow(unsafe_code, reason = "SIMD intrinsics")]
+
 use std::ops::{BitAnd, BitOr};
 
 pub(super) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {

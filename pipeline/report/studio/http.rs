@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tiny_http::{Header, Method, Request, Response, Server};
 
 use super::play::Position;
-use super::{Studio, spawn};
+use super::state::{Studio, spawn_with_big_stack};
 use crate::input::Problem;
 use crate::report::page;
 
@@ -54,7 +54,7 @@ impl Listener {
     /// A thread for each request, so that a long search holds up nothing else.
     pub(super) fn answer_all<'scope>(&self, studio: &'scope Studio, scope: &'scope Scope<'scope, '_>) {
         for request in self.server.incoming_requests() {
-            spawn(scope, move || answer(studio, request));
+            spawn_with_big_stack(scope, move || answer(studio, request));
         }
     }
 }
@@ -115,10 +115,10 @@ fn reply(studio: &Studio, ask: Ask) -> Result<Value, Problem> {
         Ask::Part { version, name } => studio.shown(version)?.report().part(&name),
         Ask::Drafts { version } => Ok(studio.drafts(version)),
         Ask::Look { version, position } => position.look(game(version)?.as_ref()),
-        Ask::Solve { version, position } => position.ask(game(version)?.as_ref(), studio.limits),
-        Ask::Prove { version, position } => position.prove(game(version)?.as_ref(), studio.limits),
-        Ask::Veto { version, number } => studio.pin(version, || studio.desk.veto(number)),
-        Ask::Lock { version, number } => studio.pin(version, || studio.desk.lock(number)),
+        Ask::Solve { version, position } => position.ask(game(version)?.as_ref(), studio.options.limits),
+        Ask::Prove { version, position } => position.prove(game(version)?.as_ref(), studio.options.limits),
+        Ask::Veto { version, number } => studio.veto(version, number),
+        Ask::Lock { version, number } => studio.lock(version, number),
     }
 }
 

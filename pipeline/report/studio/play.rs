@@ -1,15 +1,21 @@
 //! Playing a level against the real rules. The page holds the game so far, and sends it whole each
 //! time, so that there is nothing here to fall out of step with it.
 
+use std::time::Instant;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::driver::replay::{Look, Replay};
-use crate::driver::story::Plot;
-use crate::driver::verdict::Status;
-use crate::driver::{AnyGame, Fault, Puzzle, Question, guard};
+use crate::check::trust::{self, Effort};
 use crate::game::{Limits, Rejection};
 use crate::input::Problem;
+use crate::puzzle::any_game::{AnyGame, Puzzle};
+use crate::puzzle::guard::guard;
+use crate::puzzle::question::{Question, StoryOptions};
+use crate::puzzle::replay::{Look, Replay};
+use crate::puzzle::verdict::Status;
+use crate::puzzle::wording::{details, headline};
+use crate::search::stop::Fault;
 
 /// A game so far.
 #[derive(Deserialize)]
@@ -39,22 +45,34 @@ impl Position {
     /// Whether it can still be won: `yes` with a line that wins, `no`, or `unknown`.
     pub(super) fn ask(&self, game: &dyn AnyGame, limits: Limits) -> Result<Value, Problem> {
         self.with_puzzle(game, Look::Nothing, |puzzle, _| {
-            let verdict = puzzle
-                .solve(&Question { after: self.steps.clone(), ..Question::new(limits, self.budget) })?;
+            let (question, started) = (
+                Question { after: self.steps.clone(), ..Question::new(limits, self.budget) },
+                Instant::now(),
+            );
+            let mut verdict = puzzle.solve(&question)?;
+            // A hint should come quickly, but "this is lost" must be right.
+            let effort = if verdict.solution.is_some() { Effort::Brief } else { Effort::Full };
+            let question = Question { limits: limits.left_since(started), ..question };
+            verdict.check = trust::check(game, puzzle, &question, &verdict, effort)?;
             let answer = match (&verdict.solution, verdict.status) {
                 (Some(_), _) => "yes",
                 (None, Status::Impossible) => "no",
                 (None, _) => "unknown",
             };
-            Ok(json!({"answer": answer, "headline": verdict.headline, "line": verdict.solution}))
+            Ok(json!({"answer": answer, "headline": headline(&verdict), "line": verdict.solution}))
         })
     }
 
     /// The verdict of `solve --prove` on the level, from its start.
     pub(super) fn prove(&self, game: &dyn AnyGame, limits: Limits) -> Result<Value, Problem> {
         self.with_puzzle(game, Look::Nothing, |puzzle, _| {
-            let verdict = puzzle.solve(&Question { prove: true, ..Question::new(limits, self.budget) })?;
-            Ok(json!({"verdict": verdict, "details": verdict.details}))
+            let verdict = trust::solve(
+                game,
+                puzzle,
+                &Question { prove: true, ..Question::new(limits, self.budget) },
+                Effort::Full,
+            )?;
+            Ok(json!({"verdict": verdict, "details": details(&verdict)}))
         })
     }
 
@@ -68,7 +86,7 @@ impl Position {
             .map_err(|error| Problem::input(format!("the level is not JSON: {error}")))?;
         let play = || {
             let puzzle = game.open(&level)?;
-            let replay = puzzle.replay_plot(&Plot::default(), &self.steps, self.budget, look)?;
+            let replay = puzzle.replay_story(&StoryOptions::default(), &self.steps, self.budget, look)?;
             match &replay.illegal {
                 Some(illegal) => Ok(Err(Problem::input(illegal))),
                 None => work(puzzle.as_ref(), replay).map(Ok),

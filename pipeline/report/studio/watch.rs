@@ -7,9 +7,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::driver::native::spelling;
 use crate::game::Source;
 use crate::input::folder::files_and_folders_in;
+use crate::text::spelling;
 
 const PAUSE: Duration = Duration::from_millis(150);
 

@@ -16,19 +16,21 @@ mod search;
 mod twins;
 
 use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
 
 use super::rules::{Adventure, Move};
 use super::state::State;
-use crate::game::chart::Chart;
 use crate::game::{Key, Picture, Rules, Story};
-use crate::search::space::{Fault, Mode, Space};
-use crate::search::story::profile::Dimension;
-use crate::search::story::{Folds, Scene, undefined};
+use crate::search::query::texts_of;
+use crate::search::space::{Mode, Space};
+use crate::search::stop::Fault;
+use crate::story::profile::Dimension;
+use crate::story::space::{Folds, StorySetup, StorySpace, undefined};
 use search::Fold;
 
 /// An adventure, with the folds of the open session.
 pub(crate) struct Folding {
-    pub(super) real: Adventure,
+    pub(super) real: Arc<Adventure>,
     fold: RefCell<Option<Fold>>,
     /// Says whether a state plays as a checkpoint does. It is the same fold in every mode, so that
     /// the answer is too.
@@ -37,7 +39,7 @@ pub(crate) struct Folding {
 }
 
 impl Folding {
-    pub(super) fn new(real: Adventure) -> Self {
+    pub(super) fn new(real: Arc<Adventure>) -> Self {
         Self { real, fold: RefCell::new(None), matcher: RefCell::new(None), story: OnceCell::new() }
     }
 
@@ -54,36 +56,36 @@ impl Space for Folding {
         self
     }
 
-    fn scene<T>(&self, scene: &Scene, work: impl FnOnce(State) -> Result<T, Fault>) -> Result<T, Fault> {
-        let root = scene.root(&self.real, self.real.start())?;
-        let fold = |folds| Fold::new(&self.real, &root, scene, folds);
+    fn to_texts(&self, root: &State, line: &[Move]) -> Result<Vec<String>, Fault> {
+        let line =
+            self.folded(|fold| fold.unfold(&self.real, root, line)).unwrap_or_else(|| Ok(line.to_vec()))?;
+        Ok(texts_of(&*self.real, root.clone(), &line))
+    }
+}
+
+impl StorySpace for Folding {
+    fn story_session<T>(
+        &self,
+        setup: &StorySetup,
+        work: impl FnOnce(State) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let root = setup.root(&*self.real, self.real.start())?;
+        let fold = |folds| Fold::new(&self.real, &root, setup, folds);
         // A checkpoint names its items, so they are not interchangeable with it in sight.
-        let matches = !scene.checkpoints.is_empty();
-        let folds = Folds { interchangeable: scene.folds.interchangeable && !matches, ..scene.folds };
-        self.fold.replace(matches!(scene.mode, Mode::Finding | Mode::Proving).then(|| fold(folds)));
+        let matches = !setup.checkpoints.is_empty();
+        let folds = Folds { interchangeable: setup.folds.interchangeable && !matches, ..setup.folds };
+        self.fold.replace(matches!(setup.mode, Mode::Finding | Mode::Proving).then(|| fold(folds)));
         self.matcher.replace(matches.then(|| fold(Folds::default())));
         let result = work(root.clone());
         self.fold.replace(None);
         result
     }
 
-    fn spell(&self, root: &State, line: &[Move]) -> Result<Vec<String>, Fault> {
-        let line =
-            self.folded(|fold| fold.unfold(&self.real, root, line)).unwrap_or_else(|| Ok(line.to_vec()))?;
-        let mut state = root.clone();
-        let spell = |mv| {
-            let text = self.real.text(&state, mv);
-            self.real.apply(&mut state, mv);
-            text
-        };
-        Ok(line.into_iter().map(spell).collect())
-    }
-
     fn moves_are_real(&self) -> bool {
         self.folded(|fold| fold.folds == Folds::NONE).unwrap_or(true)
     }
 
-    fn stands_at(&self, state: &State, checkpoint: &str) -> Result<bool, Fault> {
+    fn is_at_checkpoint(&self, state: &State, checkpoint: &str) -> Result<bool, Fault> {
         let (matcher, written) = (self.matcher.borrow(), self.real.checkpoint(checkpoint));
         let (matcher, written) =
             matcher.as_ref().zip(written).ok_or_else(|| undefined("checkpoint", checkpoint))?;
@@ -96,10 +98,6 @@ impl Space for Folding {
 
     fn dimensions(&self) -> Vec<Dimension> {
         self.folded(|fold| fold.dimensions(&self.real)).unwrap_or_default()
-    }
-
-    fn chart(&self) -> Option<Chart> {
-        Some(self.real.chart())
     }
 }
 

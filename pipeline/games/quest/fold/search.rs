@@ -9,14 +9,14 @@ use std::collections::VecDeque;
 use super::live::{Live, Sight};
 use super::regions::{Map, Regions, Stability};
 use super::twins::{self, Pair};
-use crate::driver::verdict::count;
 use crate::game::Key;
 use crate::games::quest::compile::MOST_CHARACTERS;
 use crate::games::quest::rules::{Adventure, Kind, Move, Origin, Step, Test};
 use crate::games::quest::state::{Field, State};
-use crate::search::space::Fault;
-use crate::search::story::profile::Dimension;
-use crate::search::story::{Folds, Scene};
+use crate::search::stop::Fault;
+use crate::story::profile::Dimension;
+use crate::story::space::{Folds, StorySetup};
+use crate::text::count;
 
 pub(super) struct Fold {
     pub(super) folds: Folds,
@@ -142,12 +142,12 @@ impl View<'_> {
 }
 
 impl Fold {
-    pub(super) fn new(game: &Adventure, root: &State, scene: &Scene, folds: Folds) -> Self {
-        let goals = game.goals.iter().filter(|goal| scene.watched.contains(&goal.name.as_str()));
+    pub(super) fn new(game: &Adventure, root: &State, setup: &StorySetup, folds: Folds) -> Self {
+        let goals = game.goals.iter().filter(|goal| setup.watched.contains(&goal.name.as_str()));
         let mut watched: Vec<&[Test]> = goals.chain(&game.invariants).map(|watch| &watch.tests[..]).collect();
         watched.push(&game.goal);
         let checkpoints =
-            || game.checkpoints.iter().filter(|it| scene.checkpoints.contains(&it.name.as_str()));
+            || game.checkpoints.iter().filter(|it| setup.checkpoints.contains(&it.name.as_str()));
         let tests = || watched.iter().copied().flatten();
         let named = checkpoints().flat_map(|checkpoint| checkpoint.things.iter().copied());
         let rooms_of =

@@ -3,17 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use serde_json::Value;
+use serde_json::json;
 
 use super::{ask, proof, random};
-use crate::driver::Question;
-use crate::driver::story::Plot;
-use crate::driver::verdict::{Status, Verdict};
 use crate::game::{Game, Rules};
 use crate::games::quest::Quest;
 use crate::games::quest::rules::Adventure;
 use crate::games::quest::state::State;
-use crate::search::story::Folds;
+use crate::puzzle::question::{Question, StoryOptions, Strategy};
+use crate::puzzle::verdict::{Status, Verdict};
+use crate::story::space::Folds;
 
 /// Games with more states than this are passed over, so that many can be tried.
 const MOST_STATES: usize = 2000;
@@ -65,13 +64,13 @@ fn brute_force(game: &Adventure, world: &str) -> Option<(Status, Lives)> {
 }
 
 fn names(verdict: &Verdict, list: &str, key: &str) -> BTreeSet<String> {
-    let list = verdict.extra.get(list).and_then(Value::as_array).into_iter().flatten();
-    list.map(|it| it.get(key).unwrap_or(it).as_str().unwrap().to_owned()).collect()
+    let list = json!(verdict)[list].as_array().cloned().unwrap_or_default().into_iter();
+    list.map(|it| it.get(key).unwrap_or(&it).as_str().unwrap().to_owned()).collect()
 }
 
 /// Asserts that each softlock's last move is the one that loses the game.
 fn check_softlocks(game: &Adventure, verdict: &Verdict, world: &str, live: &Lives) {
-    for softlock in verdict.extra["softlocks"].as_array().unwrap() {
+    for softlock in json!(verdict)["softlocks"].as_array().unwrap() {
         let mut nodes = vec![(game.start(), 0)];
         for text in softlock["path"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()) {
             let (state, sent) = nodes.last().unwrap();
@@ -104,12 +103,16 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
         return None;
     }
     for (&world, (status, live)) in worlds.iter().zip(truths) {
-        let plot = Plot { world: Some(world.to_owned()), ..Plot::default() };
-        let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
-        assert_eq!((plain.status, &plain.extra["reachable"]), (status, &live.len().into()), "{seed} {world}");
+        let options = StoryOptions { world: Some(world.to_owned()), ..StoryOptions::default() };
+        let plain = ask(&level, Question { strategy: Strategy::Plain, ..proof(options.clone()) });
+        assert_eq!(
+            (plain.status, &json!(plain)["reachable"]),
+            (status, &live.len().into()),
+            "{seed} {world}"
+        );
         saw(status.name());
         for folds in [Folds::default(), all, some] {
-            let folded = ask(&level, proof(Plot { folds, ..plot.clone() }));
+            let folded = ask(&level, proof(StoryOptions { folds, ..options.clone() }));
             let context = format!("seed {seed}, {world}, {folds:?}: {level}");
             assert_eq!(folded.status, status, "{context}");
             assert_eq!(folded.solution.is_some(), live[&(game.start(), 0)], "{context}");
@@ -128,34 +131,41 @@ fn cross_check(seed: u32, seen: &mut BTreeMap<String, u32>) -> Option<()> {
                 }
             }
         }
-        let found = ask(&level, Question { prove: false, ..proof(Plot { folds: all, ..plot.clone() }) });
+        let found =
+            ask(&level, Question { prove: false, ..proof(StoryOptions { folds: all, ..options.clone() }) });
         assert_eq!(found.solution.is_some(), plain.solution.is_some(), "seed {seed}, {world}, one path");
 
-        let by_chapter = ask(&level, proof(Plot { chapters: true, folds: some, ..plot }));
-        if by_chapter.extra.contains_key("unfinished_chapter") {
-            assert!(status < Status::Impossible && by_chapter.status == Status::Impossible, "{seed}");
+        let by_chapter = ask(&level, proof(StoryOptions { chapters: true, folds: some, ..options }));
+        if json!(by_chapter).get("unfinished_chapter").is_some() {
+            assert!(status < Status::Impossible && by_chapter.solution.is_some(), "{seed}");
+            assert_eq!(by_chapter.status, status.max(Status::CheckpointMismatch), "{seed}");
         } else {
             let least = Status::CheckpointMismatch;
             assert_eq!(by_chapter.status.max(least), status.max(least), "{seed}");
         }
     }
 
-    let goal = |goal: &str| Plot { goal: Some(goal.to_owned()), ..Plot::default() };
-    let mut plots = vec![goal("all"), goal("extra"), Plot { chapters: true, ..Plot::default() }];
-    plots.extend(level.get("checkpoint").map(|_| Plot { from: Some("mid".to_owned()), ..Plot::default() }));
-    for plot in plots {
-        let plain = ask(&level, Question { plain: true, ..proof(plot.clone()) });
+    let goal = |goal: &str| StoryOptions { goal: Some(goal.to_owned()), ..StoryOptions::default() };
+    let mut plots =
+        vec![goal("all"), goal("extra"), StoryOptions { chapters: true, ..StoryOptions::default() }];
+    plots.extend(
+        level
+            .get("checkpoint")
+            .map(|_| StoryOptions { from: Some("mid".to_owned()), ..StoryOptions::default() }),
+    );
+    for options in plots {
+        let plain = ask(&level, Question { strategy: Strategy::Plain, ..proof(options.clone()) });
         // Every ending is on the way to a win with all objectives, or short of it.
-        if plot.goal.as_deref() == Some("all") {
+        if options.goal.as_deref() == Some("all") {
             assert_eq!(plain.status == Status::Broken, breaks, "seed {seed}");
         }
         let strays = names(&plain, "mismatched_checkpoints", "");
-        if plain.extra.contains_key("mismatched_checkpoints") {
+        if json!(plain).get("mismatched_checkpoints").is_some() {
             saw(if strays.is_empty() { "checkpoint matched" } else { "checkpoint mismatched" });
         }
         for folds in [all, some] {
-            let folded = ask(&level, proof(Plot { folds, ..plot.clone() }));
-            let context = format!("seed {seed}, {plot:?}, {folds:?}: {level}");
+            let folded = ask(&level, proof(StoryOptions { folds, ..options.clone() }));
+            let context = format!("seed {seed}, {options:?}, {folds:?}: {level}");
             assert_eq!(folded.status, plain.status, "{context}");
             assert_eq!(names(&folded, "mismatched_checkpoints", ""), strays, "{context}");
         }

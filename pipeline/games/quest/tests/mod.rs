@@ -7,14 +7,15 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::driver::story::Plot;
-use crate::driver::verdict::{Status, Verdict};
-use crate::driver::{AnyGame, Question};
 use crate::game::Limits;
-use crate::search::story::Folds;
+use crate::puzzle::any_game::AnyGame;
+use crate::puzzle::question::{Question, StoryOptions, Strategy};
+use crate::puzzle::verdict::{Status, Verdict};
+use crate::puzzle::wording::headline;
+use crate::story::space::Folds;
 
-fn proof(plot: Plot) -> Question {
-    Question { prove: true, plot, ..Question::new(Limits::default(), None) }
+fn proof(options: StoryOptions) -> Question {
+    Question { prove: true, story: options, ..Question::new(Limits::default(), None) }
 }
 
 fn ask(level: &Value, question: Question) -> Verdict {
@@ -22,7 +23,7 @@ fn ask(level: &Value, question: Question) -> Verdict {
     game.open(level)
         .unwrap()
         .solve(&question)
-        .unwrap_or_else(|fault| panic!("{fault}: {:?} {level}", question.plot))
+        .unwrap_or_else(|fault| panic!("{fault}: {:?} {level}", question.story))
 }
 
 fn cases(file: &str) -> Vec<Value> {
@@ -34,9 +35,12 @@ fn known_games_get_their_status_with_folds_on_and_off() {
     let cases = cases(include_str!("../../../../tests/cases/quest.jsonl"));
     assert_eq!(cases.len(), 160);
     for case in cases {
-        let unfolded = proof(Plot { folds: Folds::NONE, ..Plot::default() });
-        for question in [proof(Plot::default()), Question { plain: true, ..proof(Plot::default()) }, unfolded]
-        {
+        let unfolded = proof(StoryOptions { folds: Folds::NONE, ..StoryOptions::default() });
+        for question in [
+            proof(StoryOptions::default()),
+            Question { strategy: Strategy::Plain, ..proof(StoryOptions::default()) },
+            unfolded,
+        ] {
             assert_eq!(ask(&case["level"], question).status.name(), case["expect"]["status"], "{case}");
         }
     }
@@ -49,12 +53,12 @@ fn big_games_get_their_status_in_few_states() {
     for case in cases {
         let verdict = ask(
             &case["level"],
-            Question { limits: Limits::default().with_states(50_000), ..proof(Plot::default()) },
+            Question { limits: Limits::default().with_states(50_000), ..proof(StoryOptions::default()) },
         );
-        println!("{} {}", case["name"], verdict.headline);
+        println!("{} {}", case["name"], headline(&verdict));
         assert_eq!(verdict.status.name(), case["expect"]["status"], "{}", case["name"]);
-        let softlocks = verdict.extra["softlocks"].as_array().unwrap();
-        assert!(softlocks.iter().all(|softlock| softlock["cause"].as_str().unwrap().starts_with("Melt key")));
+        let softlocks = verdict.census.unwrap().softlocks;
+        assert!(softlocks.iter().all(|softlock| softlock.cause.starts_with("Melt key")));
     }
 }
 
@@ -65,8 +69,9 @@ fn generated_quests_have_a_win_and_only_hazards_lose_it() {
         let params =
             json!({"rooms": 9, "characters": 2, "locks": 4, "chutes": hazards.0, "shared_keys": hazards.1});
         let params = game.params(&params).unwrap();
-        let status =
-            |seed| ask(&game.generate(&params, seed).unwrap().unwrap(), proof(Plot::default())).status;
+        let status = |seed| {
+            ask(&game.generate(&params, seed).unwrap().unwrap(), proof(StoryOptions::default())).status
+        };
         let statuses: BTreeSet<_> = (0..40).map(status).collect();
         let expected = [Status::Solved].into_iter().chain(can_be_lost.then_some(Status::Softlocks));
         assert_eq!(statuses, expected.collect(), "{params}");

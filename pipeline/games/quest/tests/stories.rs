@@ -3,29 +3,32 @@
 use serde_json::{Value, json};
 
 use super::{ask, level, proof};
-use crate::driver::story::Plot;
-use crate::driver::verdict::{Status, Verdict};
-use crate::driver::{AnyGame, Question};
 use crate::game::Limits;
-use crate::search::story::Folds;
+use crate::puzzle::question::{Question, StoryOptions, Strategy};
+use crate::puzzle::verdict::{Status, Verdict};
+use crate::puzzle::wording::headline;
+use crate::story::space::Folds;
 
 const LIGHTHOUSE: &str = include_str!("../../../../examples/quest/lighthouse.toml");
 const FIX: &str = include_str!("../../../../examples/quest/lighthouse-fix.toml");
 const MUSEUM: &str = include_str!("../../../../examples/quest/museum.toml");
 
 /// The folded verdict, once the explicit search has given the same status.
-fn prove(toml: &str, plot: Plot) -> Verdict {
-    let verdict = ask(&level(toml), proof(plot.clone()));
-    assert_eq!(ask(&level(toml), Question { plain: true, ..proof(plot) }).status, verdict.status);
+fn prove(toml: &str, options: StoryOptions) -> Verdict {
+    let verdict = ask(&level(toml), proof(options.clone()));
+    assert_eq!(
+        ask(&level(toml), Question { strategy: Strategy::Plain, ..proof(options) }).status,
+        verdict.status
+    );
     verdict
 }
 
 fn column(verdict: &Verdict, list: &str, key: &str) -> Value {
-    verdict.extra[list].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+    json!(verdict)[list].as_array().unwrap().iter().map(|row| row[key].clone()).collect()
 }
 
-fn chapters() -> Plot {
-    Plot { chapters: true, ..Plot::default() }
+fn chapters() -> StoryOptions {
+    StoryOptions { chapters: true, ..StoryOptions::default() }
 }
 
 fn one(name: &str) -> Option<String> {
@@ -44,37 +47,40 @@ fn closet(goal: &str, actions: &[(&str, &[&str], &[&str])], more: &str) -> Strin
 #[test]
 fn the_lighthouse_has_one_softlock_and_its_fix_removes_it() {
     let found = ask(&level(LIGHTHOUSE), Question::new(Limits::default(), None));
-    assert!(found.status == Status::Solved && found.headline.contains("no proof"));
-    let verdict = prove(LIGHTHOUSE, Plot::default());
+    assert!(found.status == Status::Solved && headline(&found).contains("no proof"));
+    let verdict = prove(LIGHTHOUSE, StoryOptions::default());
     assert_eq!((verdict.status, verdict.shortest), (Status::Softlocks, None));
     let path = ["keeper: go cottage", "keeper: Take the oil", "keeper: Oil the hinges"];
     assert_eq!(column(&verdict, "softlocks", "path"), json!([path]));
-    assert_eq!(verdict.extra["warnings"], json!(["the item `shell` is obtained but never used"]));
-    assert_eq!(prove(&format!("{LIGHTHOUSE}{FIX}"), Plot::default()).status, Status::Solved);
-    assert_eq!(prove(LIGHTHOUSE, Plot { folds: Folds::NONE, ..Plot::default() }).shortest, Some(8));
+    assert_eq!(json!(verdict)["warnings"], json!(["the item `shell` is obtained but never used"]));
+    assert_eq!(prove(&format!("{LIGHTHOUSE}{FIX}"), StoryOptions::default()).status, Status::Solved);
+    assert_eq!(
+        prove(LIGHTHOUSE, StoryOptions { folds: Folds::NONE, ..StoryOptions::default() }).shortest,
+        Some(8)
+    );
 }
 
 #[test]
 fn each_world_gets_its_own_verdict() {
-    let verdict = prove(MUSEUM, Plot::default());
+    let verdict = prove(MUSEUM, StoryOptions::default());
     assert_eq!(column(&verdict, "worlds", "world"), json!(["closed", "flicker", "adversarial"]));
-    assert_eq!((verdict.status, &verdict.extra["world"]), (Status::Solved, &json!("adversarial")));
-    assert_eq!(verdict.extra["assumptions"], json!(["the minigame `Crack the case` is won"]));
-    assert_eq!(verdict.extra["warnings"], json!([]));
+    assert_eq!((verdict.status, &json!(verdict)["world"]), (Status::Solved, &json!("adversarial")));
+    assert_eq!(json!(verdict)["assumptions"], json!(["the minigame `Crack the case` is won"]));
+    assert_eq!(json!(verdict)["warnings"], json!([]));
 
     // Only the outside can mend what it breaks: the scenario promises that, and nothing else does.
     let signals = "[[signal]]\nname = 'jam'\ndo = ['set jammed']\n[[signal]]\nname = 'mend'\ndo = ['clear jammed']\n\
                    [[scenario]]\nname = 'kind'\nsignals = ['jam', 'mend']\n[[scenario]]\nname = 'cruel'\nsignals = ['mend', 'jam']";
     let jammed = closet("out", &[("Leave", &["not jammed"], &["set out"])], signals);
-    let verdict = prove(&jammed, Plot::default());
+    let verdict = prove(&jammed, StoryOptions::default());
     assert_eq!(column(&verdict, "worlds", "status"), json!(["solved", "solved", "softlocks", "softlocks"]));
-    assert!(verdict.headline.starts_with("In the scenario \"cruel\""));
-    let verdict = prove(&jammed, Plot { world: one("adversarial"), ..Plot::default() });
+    assert!(headline(&verdict).starts_with("In the scenario \"cruel\""));
+    let verdict = prove(&jammed, StoryOptions { world: one("adversarial"), ..StoryOptions::default() });
     assert_eq!(column(&verdict, "softlocks", "path"), json!([["signal: jam"]]));
 
     let helped = closet("out", &[("Leave", &["jammed"], &["set out"])], signals);
     assert_eq!(
-        prove(&helped, Plot { world: one("adversarial"), ..Plot::default() }).status,
+        prove(&helped, StoryOptions { world: one("adversarial"), ..StoryOptions::default() }).status,
         Status::Impossible
     );
 }
@@ -82,9 +88,9 @@ fn each_world_gets_its_own_verdict() {
 #[test]
 fn a_fallback_that_the_path_skips_is_a_warning() {
     let toml = MUSEUM.replace("fallback = \"Pull the fuse\"", "fallback = \"Pocket a postcard\"");
-    let verdict = prove(&toml, Plot::default());
+    let verdict = prove(&toml, StoryOptions::default());
     assert_eq!(verdict.status, Status::Solved);
-    assert!(verdict.extra["warnings"][0].as_str().unwrap().contains("never plays `Pocket a postcard`"));
+    assert!(json!(verdict)["warnings"][0].as_str().unwrap().contains("never plays `Pocket a postcard`"));
 }
 
 #[test]
@@ -109,10 +115,10 @@ fn a_checkpoint_must_be_one_that_a_player_can_reach() {
     let rich = MUSEUM.replace("items = [\"blue token\"] } }", "items = [\"blue token\", \"ruby\"] } }");
     let verdict = prove(&rich, chapters());
     assert_eq!(
-        (verdict.status, &verdict.extra["mismatched_checkpoints"]),
+        (verdict.status, &json!(verdict)["mismatched_checkpoints"]),
         (Status::CheckpointMismatch, &json!(["lights out"]))
     );
-    let from = prove(&rich, Plot { from: one("lights out"), ..Plot::default() });
+    let from = prove(&rich, StoryOptions { from: one("lights out"), ..StoryOptions::default() });
     assert_eq!(from.solution.unwrap(), ["climber: go street", "climber: Drive off"]);
 }
 
@@ -124,9 +130,9 @@ fn an_objective_can_be_lost_in_a_game_that_cannot() {
         ("Leave", &[], &["set out"]),
     ];
     let toml = closet("out", &actions, "[[objective]]\nname = 'cat'\ngoal = ['petted']");
-    assert_eq!(prove(&toml, Plot::default()).status, Status::Solved);
+    assert_eq!(prove(&toml, StoryOptions::default()).status, Status::Solved);
     for (goal, line) in [("cat", &["ann: Pet the cat"][..]), ("all", &["ann: Pet the cat", "ann: Leave"])] {
-        let verdict = prove(&toml, Plot { goal: one(goal), ..Plot::default() });
+        let verdict = prove(&toml, StoryOptions { goal: one(goal), ..StoryOptions::default() });
         assert_eq!(column(&verdict, "softlocks", "cause"), json!(["Shout"]));
         assert_eq!(verdict.solution.unwrap(), line);
     }
@@ -140,14 +146,14 @@ fn slips_are_warnings() {
         ("Open the safe", &["knows_code"], &["gain gem"]),
         ("Leave", &[], &["set out"]),
     ];
-    let verdict = prove(&closet("out", &actions, ""), Plot::default());
+    let verdict = prove(&closet("out", &actions, ""), StoryOptions::default());
     let warnings = [
         "the flag `knows_code` is read but never set",
         "the item `gem` is never obtained",
         "the item `hat` is obtained but never used",
         "dead end: nothing depends on the action `Hum`",
     ];
-    assert_eq!((verdict.status, &verdict.extra["warnings"]), (Status::Solved, &json!(warnings)));
+    assert_eq!((verdict.status, &json!(verdict)["warnings"]), (Status::Solved, &json!(warnings)));
 }
 
 #[test]
@@ -159,15 +165,15 @@ fn a_side_room_that_can_trap_is_not_folded_away() {
              {{ name = 'Leave', room = 'hall', do = ['set out'] }}]"
         )
     };
-    let safe = prove(&game("'hall'"), Plot::default());
-    assert_eq!((safe.status, &safe.extra["reachable"]), (Status::Solved, &json!(2)));
+    let safe = prove(&game("'hall'"), StoryOptions::default());
+    assert_eq!((safe.status, &json!(safe)["reachable"]), (Status::Solved, &json!(2)));
     assert_eq!(
-        prove(&game(""), Plot::default()).extra["warnings"][0],
+        json!(prove(&game(""), StoryOptions::default()))["warnings"][0],
         "dead end: the room `pit` has no way out"
     );
     let trap =
         game("{ to = 'hall', if = ['open'] }").replace("name = 'Open',", "name = 'Open', room = 'hall',");
-    assert_eq!(column(&prove(&trap, Plot::default()), "softlocks", "cause"), json!(["Shut"]));
+    assert_eq!(column(&prove(&trap, StoryOptions::default()), "softlocks", "cause"), json!(["Shut"]));
 }
 
 #[test]
@@ -182,7 +188,7 @@ fn interchangeable_items_fold_only_where_they_are() {
     );
     let states = |toml: &str, interchangeable| {
         let folds = Folds { interchangeable, ..Folds::default() };
-        prove(toml, Plot { folds, ..Plot::default() }).extra["reachable"].clone()
+        json!(prove(toml, StoryOptions { folds, ..StoryOptions::default() }))["reachable"].clone()
     };
     assert_eq!([states(&toml, false), states(&toml, true)], [16, 5]);
     let with_a_rare_coin = format!("{toml}\ninvariant = [{{ name = 'a', never = ['has a', 'paid = 4'] }}]");
@@ -201,7 +207,10 @@ fn switches() -> Value {
 fn a_path_is_found_where_a_proof_runs_out() {
     let limits = Limits::default().with_states(4000);
     assert_eq!(ask(&switches(), Question::new(limits, None)).solution.unwrap().len(), 30);
-    assert_eq!(ask(&switches(), Question { limits, ..proof(Plot::default()) }).status, Status::Truncated);
+    assert_eq!(
+        ask(&switches(), Question { limits, ..proof(StoryOptions::default()) }).status,
+        Status::Truncated
+    );
 }
 
 #[test]
@@ -211,15 +220,19 @@ fn a_profile_names_what_multiplies_the_states() {
         ("Flip", &[], &["set lit"]),
         ("Leave", &["dial = 9", "lit"], &["set out"]),
     ];
-    let verdict =
-        prove(&closet("out", &actions, "counters.dial.max = 9"), Plot { profile: true, ..Plot::default() });
+    let verdict = prove(
+        &closet("out", &actions, "counters.dial.max = 9"),
+        StoryOptions { profile: true, ..StoryOptions::default() },
+    );
     assert_eq!(column(&verdict, "profile", "dimension"), json!(["dial", "lit", "out"]));
     assert_eq!(column(&verdict, "profile", "factor"), json!([7.0, 1.91, 1.05]));
 }
 
 #[test]
 fn the_puzzle_graph_joins_what_gives_to_what_needs() {
-    let chart = crate::games::quest::native().open(&level(LIGHTHOUSE)).unwrap().chart().unwrap();
+    let chart = crate::games::quest::compile::compile(&serde_json::from_value(level(LIGHTHOUSE)).unwrap())
+        .unwrap()
+        .chart();
     let links: Vec<_> = chart
         .links
         .iter()
@@ -242,7 +255,7 @@ fn who_holds_an_item_matters_once_the_characters_can_part() {
                 characters = { ann = { room = 'hall', items = ['key'] }, bob = { room = 'hall' } }\n\
                 action = [{ name = 'Jump', by = 'bob', do = ['goto pit'] }, \
                 { name = 'Unlock', room = 'pit', if = ['has key'], do = ['set out'] }]";
-    let verdict = prove(toml, Plot::default());
+    let verdict = prove(toml, StoryOptions::default());
     assert_eq!(column(&verdict, "softlocks", "path"), json!([["bob: Jump"]]));
     assert_eq!(verdict.solution.unwrap(), ["ann: give key to bob", "bob: Jump", "bob: Unlock"]);
 }
@@ -257,7 +270,7 @@ fn items_stay_apart_while_an_action_or_the_goal_tells_them_apart() {
     let folds = Folds { interchangeable: true, ..Folds::default() };
     let more = "interchangeable = [['a', 'b']]\ninvariant = [{ name = 'one', never = ['has a', 'has b'] }]";
     for goal in ["out", "has a"] {
-        let verdict = prove(&closet(goal, &actions, more), Plot { folds, ..Plot::default() });
+        let verdict = prove(&closet(goal, &actions, more), StoryOptions { folds, ..StoryOptions::default() });
         assert_eq!(column(&verdict, "softlocks", "cause"), json!(["Take b"]));
     }
 }
@@ -268,14 +281,14 @@ fn an_ending_short_of_the_goal_is_held_to_the_invariants() {
                 invariant = [{ name = 'early', never = ['out', 'not rode'] }]";
     let toml = closet("out", &[("Ride", &[], &["set rode"]), ("End", &[], &["set out"])], more);
     for goal in ["all", "ride"] {
-        let verdict = prove(&toml, Plot { goal: one(goal), ..Plot::default() });
+        let verdict = prove(&toml, StoryOptions { goal: one(goal), ..StoryOptions::default() });
         assert_eq!(column(&verdict, "broken", "path"), json!([["ann: End"]]));
-        assert_eq!((verdict.status, &verdict.extra["softlocks"]), (Status::Broken, &json!([])));
+        assert_eq!((verdict.status, &json!(verdict)["softlocks"]), (Status::Broken, &json!([])));
     }
 }
 
 #[test]
-fn a_chapter_that_nobody_can_finish_is_impossible() {
+fn a_chapter_that_nobody_can_finish_is_named_and_the_win_still_stands() {
     let game = |first: &str, second: &str| {
         let more = format!(
             "chapter = [{{ name = 'one', goal = ['{first}'] }}, {{ name = 'two', goal = ['{second}'] }}]\n\
@@ -287,9 +300,12 @@ fn a_chapter_that_nobody_can_finish_is_impossible() {
         [("typo", "out", "one"), ("begun", "typo", "two"), ("out", "typo", "two"), ("given", "out", "one")]
     {
         for world in [None, one("adversarial")] {
-            let verdict = prove(&game(first, second), Plot { world, ..chapters() });
-            assert_eq!(verdict.status, Status::Impossible);
-            assert_eq!(verdict.extra["unfinished_chapter"], unfinished);
+            let verdict = prove(&game(first, second), StoryOptions { world, ..chapters() });
+            assert_eq!((verdict.status, verdict.solution.is_some()), (Status::CheckpointMismatch, true));
+            let words =
+                format!("The game can be won, but no player can finish the chapter \"{unfinished}\".");
+            assert!(headline(&verdict).ends_with(&words), "{}", headline(&verdict));
+            assert_eq!(json!(verdict)["unfinished_chapter"], unfinished);
             assert_eq!(column(&verdict, "chapters", "chapter")[1], "two");
         }
     }
@@ -320,8 +336,8 @@ fn signals_cost_the_player_no_moves() {
     let status = |needs: &[&str], world: Option<String>, after: &[&str], budget: u32, prove: bool| {
         let toml = closet("out", &[("Leave", needs, &["set out"])], more);
         let after = after.iter().map(|&step| step.to_owned()).collect();
-        let plot = Plot { world, ..Plot::default() };
-        ask(&level(&toml), Question { budget: Some(budget), after, prove, ..proof(plot) }).status
+        let options = StoryOptions { world, ..StoryOptions::default() };
+        ask(&level(&toml), Question { budget: Some(budget), after, prove, ..proof(options) }).status
     };
     for prove in [true, false] {
         assert_eq!(status(&[], None, &[], 1, prove), Status::Solved);
@@ -333,15 +349,18 @@ fn signals_cost_the_player_no_moves() {
 
 #[test]
 fn a_verdict_on_part_of_the_game_says_so() {
-    let verdict = prove(MUSEUM, Plot { from: one("lights out"), goal: one("souvenir"), ..Plot::default() });
+    let verdict = prove(
+        MUSEUM,
+        StoryOptions { from: one("lights out"), goal: one("souvenir"), ..StoryOptions::default() },
+    );
     let scope = "From the checkpoint \"lights out\" towards the goal \"souvenir\", in the ";
-    assert!(verdict.headline.starts_with(scope), "{}", verdict.headline);
-    assert_eq!([&verdict.extra["from"], &verdict.extra["goal"]], ["lights out", "souvenir"]);
+    assert!(headline(&verdict).starts_with(scope), "{}", headline(&verdict));
+    assert_eq!([&json!(verdict)["from"], &json!(verdict)["goal"]], ["lights out", "souvenir"]);
 }
 
 #[test]
 fn remarks_fit_the_level() {
-    let remarks = |toml: &str, kind: &str| prove(toml, Plot::default()).extra[kind].clone();
+    let remarks = |toml: &str, kind: &str| json!(prove(toml, StoryOptions::default()))[kind].clone();
     let refill = format!("{LIGHTHOUSE}\n[[action]]\nname = 'Order more'\ndo = ['clear took_oil']");
     assert_eq!(remarks(&refill, "warnings"), json!(["the item `shell` is obtained but never used"]));
     assert_eq!(

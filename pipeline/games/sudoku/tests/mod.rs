@@ -13,7 +13,7 @@ use super::solver::{Search, unmarked};
 use super::techniques::{Grade, Pattern, Single, grade};
 use super::*;
 use crate::game::{Answer, Limit, Limits, Logic, Meter, Outcome};
-use crate::search::{brute, deduce::climb};
+use crate::search::{brute, deduce::deduce};
 
 fn puzzle(grid: &str) -> Puzzle {
     Sudoku.rules(&Level { grid: grid.to_owned() }).unwrap()
@@ -39,7 +39,7 @@ fn solutions(puzzle: &Puzzle) -> usize {
 }
 
 fn ladder_grade(puzzle: &Puzzle) -> Option<&'static str> {
-    let (steps, end) = climb(puzzle, puzzle.start);
+    let (steps, end) = deduce(puzzle, puzzle.start);
     puzzle.won(&end).then(|| Puzzle::LADDER[steps.iter().map(|step| step.technique).max().unwrap_or(0)].grade)
 }
 
@@ -123,7 +123,7 @@ fn the_grader_the_ladder_and_plain_rules_agree_and_no_deduction_is_wrong() {
         let givens = minimal(&mut rng);
         let puzzle = Puzzle::new(&givens);
         let solution = puzzle.solution(&puzzle.start).unwrap();
-        let (steps, end) = climb(&puzzle, puzzle.start);
+        let (steps, end) = deduce(&puzzle, puzzle.start);
         assert!((0..9).all(|digit| solution[digit] & !end.places[digit] == 0), "{}", line_of(&givens));
         let hardest = steps.iter().map(|step| step.technique).max().filter(|_| puzzle.won(&end));
         let graded = grade(&unmarked(&givens), Grade::Expert).map(grade_name);
@@ -277,7 +277,7 @@ fn advice_names_a_given_that_mends_the_puzzle() {
     let stuck = std::iter::repeat_with(|| Puzzle::new(&minimal(&mut rng)))
         .find(|puzzle| ladder_grade(puzzle).is_none());
     let puzzle = stuck.unwrap();
-    let advice = puzzle.advice(&climb(&puzzle, puzzle.start).1).unwrap();
+    let advice = puzzle.advice(&deduce(&puzzle, puzzle.start).1).unwrap();
     let words: Vec<_> = advice.split(' ').rev().collect();
     let mended = puzzle
         .play(&puzzle.start, puzzle.parse(&puzzle.start, &format!("{}={}", words[3], words[5])).unwrap());

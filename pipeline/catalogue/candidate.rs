@@ -1,0 +1,55 @@
+//! A level with all that has been measured of it, as the cache and shards store it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::game::{Limit, Metrics};
+use crate::puzzle::verdict::Check;
+use crate::search::hints::Hints;
+
+/// It holds measurements and no decisions, so it stays valid when a stage's ranges or weights change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Candidate {
+    /// With its final budget; null if the seed gave no level.
+    pub(crate) level: Value,
+    /// Whether a person made it.
+    pub(crate) authored: bool,
+    pub(crate) found: Found,
+    /// The verdict in words, if it is one that a filter may reject the level for.
+    pub(crate) explanation: String,
+    /// The states that solving took.
+    pub(crate) states: u64,
+    /// How far its claims have been checked, for a user's game.
+    pub(crate) check: Option<Check>,
+    pub(crate) solution: Vec<String>,
+    pub(crate) budget: Option<u32>,
+    pub(crate) unique: Option<bool>,
+    pub(crate) guess_free: Option<bool>,
+    /// What solving measured.
+    pub(crate) solved: Metrics,
+    /// What each later probe measured, for those that have run.
+    pub(crate) probed: BTreeMap<String, Metrics>,
+    /// A digest of the level's identity, once it has been asked for.
+    pub(crate) identity: Option<String>,
+    /// A hint table, and the wrong moves that it covers.
+    pub(crate) hints: Option<(u32, Hints)>,
+    /// The time or memory limit that kept its budget from being calibrated. No catalogue has such a level.
+    #[serde(skip)]
+    pub(crate) cut_short: Option<Limit>,
+    /// Whether it holds anything that the cache does not.
+    #[serde(skip)]
+    pub(crate) changed: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Found {
+    #[default]
+    NoLevel,
+    Impossible,
+    /// The state limit ran out before any win.
+    Tangled,
+    Win,
+}

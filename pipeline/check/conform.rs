@@ -1,0 +1,374 @@
+//! Conformance: tests of the promises that a game's methods make, on a sample of its levels.
+//!
+//! They can miss a fault, but never report one that is not there.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
+
+use serde_json::Value;
+
+use crate::game::{About, Key, LOST, Limits, scramble};
+use crate::players::imperfect::Bot;
+use crate::puzzle::any_game::{AnyGame, GameKind, Puzzle};
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::{board_text, budget_of};
+use crate::puzzle::probe::{Probe, Setup};
+use crate::puzzle::question::Question;
+use crate::puzzle::replay::Look;
+use crate::puzzle::survey::{Survey, SurveyedState};
+use crate::puzzle::verdict::{Status, Verdict};
+use crate::puzzle::wording::headline;
+use crate::search::stop::{Fault, Stop, limited};
+use crate::text::count;
+
+/// How hard to look.
+#[derive(Clone, Copy)]
+pub(crate) struct Sampling {
+    /// The seeds to try for each set of parameters.
+    pub(crate) seeds: u32,
+    /// The most generated levels to survey, and the most given ones.
+    pub(crate) levels: usize,
+    /// The states to survey in each.
+    pub(crate) states: u64,
+    pub(crate) scope: Scope,
+}
+
+/// Which promises are tested.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// Those that verdicts rest on.
+    Verdicts,
+    /// Also that levels vary, and can be drawn, clicked and measured.
+    Everything,
+}
+
+impl Sampling {
+    pub(crate) const QUICK: Self = Self { seeds: 4, levels: 4, states: 1500, scope: Scope::Everything };
+    pub(crate) const FULL: Self = Self { seeds: 16, levels: 12, states: 10_000, scope: Scope::Everything };
+
+    fn search_limits(self) -> Limits {
+        Limits::default().with_states(2 * self.states)
+    }
+
+    fn survey(self, puzzle: &dyn Puzzle, solution: &[String]) -> Result<Survey, Fault> {
+        let survey = limited(puzzle.survey(solution, Limits::default().with_states(self.states)))?;
+        Ok(survey.expect("only a time limit stops a survey"))
+    }
+}
+
+/// How much was tested. Where a count is zero, that promise was not.
+#[derive(Debug, Default, serde::Serialize)]
+pub(crate) struct Tested {
+    pub(crate) seeds: usize,
+    pub(crate) levels: usize,
+    pub(crate) states: usize,
+    /// States that were compared with another of their key.
+    pub(crate) shared_keys: usize,
+    /// Lower bounds that were held against a known win.
+    pub(crate) bounds: usize,
+    pub(crate) guesses: usize,
+    /// Solutions that were replayed, drawn and measured.
+    pub(crate) solutions: usize,
+}
+
+/// The short form, which runs before a user's game makes or verifies a catalogue. `params` are
+/// checked ones.
+pub(crate) fn quick(game: &dyn AnyGame, params: &[Value], levels: &[Value]) -> Result<(), Fault> {
+    match game.kind() {
+        GameKind::BuiltIn => Ok(()),
+        GameKind::Rust => {
+            run(game, params, levels, Sampling { scope: Scope::Verdicts, ..Sampling::QUICK }).map(drop)
+        }
+        GameKind::Engine => run(game, params, levels, Sampling::QUICK).map(drop),
+    }
+}
+
+/// Surveys one level twice, along `line`, and tests every promise about its states.
+pub(super) fn check_states(puzzle: &dyn Puzzle, line: &[String], limits: Limits) -> Result<(), Stop> {
+    let started = Instant::now();
+    let survey = puzzle.survey(line, limits)?;
+    check_survey(&survey, &puzzle.survey(line, limits.left_since(started))?, &mut Tested::default())?;
+    Ok(())
+}
+
+/// Returns the fewest moves of any win that the survey holds.
+fn check_survey(survey: &Survey, again: &Survey, tested: &mut Tested) -> Result<Option<u32>, Fault> {
+    check_repeat(survey, again)?;
+    tested.states += survey.surveyed.len();
+    tested.guesses += check_moves(survey)?;
+    tested.shared_keys += check_keys(survey)?;
+    let distances = survey.distances();
+    tested.bounds += check_bounds(survey, &distances)?;
+    check_pruning(survey, &distances)?;
+    Ok(distances[0])
+}
+
+/// A level, and where it came from.
+struct Sample {
+    level: Value,
+    seed: Option<u32>,
+}
+
+impl Sample {
+    fn blame(&self, fault: &Fault) -> Fault {
+        let origin = self.seed.map(|seed| format!(", from seed {seed}")).unwrap_or_default();
+        Fault(format!("{fault}\nThe level{origin}: {}", self.level))
+    }
+}
+
+/// Tests `game` on `levels` and on what it generates from `params`, and stops at the first fault.
+pub(crate) fn run(
+    game: &dyn AnyGame,
+    params: &[Value],
+    levels: &[Value],
+    sampling: Sampling,
+) -> Result<Tested, Fault> {
+    let mut distinct = HashSet::new();
+    let params: Vec<_> = params.iter().filter(|params| distinct.insert(params.to_string())).collect();
+    let params = spread(params, sampling.levels);
+    let seeds = sampling.seeds.max(16 / params.len().max(1) as u32);
+    let draws: Vec<_> =
+        params.iter().flat_map(|&params| (1..=seeds).map(move |index| (params, scramble(index)))).collect();
+    let generate = |&(params, seed): &(&Value, u32)| {
+        guard(|| game.generate(params, seed))
+            .map_err(|fault| Fault(format!("{fault}\nSeed {seed}, params {params}")))
+    };
+    let made = draws.iter().map(generate).collect::<Result<Vec<_>, _>>()?;
+
+    let generated =
+        draws.iter().zip(&made).filter_map(|(&(_, seed), level)| Some((level.clone()?, Some(seed))));
+    let mut samples = spread(generated.collect(), sampling.levels);
+    samples.extend(
+        spread(levels.iter().collect(), sampling.levels).into_iter().map(|level| (level.clone(), None)),
+    );
+    let samples: Vec<_> = samples.into_iter().map(|(level, seed)| Sample { level, seed }).collect();
+    let mut first_passes = Vec::new();
+    for sample in &samples {
+        first_passes.push(
+            guard(|| FirstPass::of(game, &sample.level, sampling)).map_err(|fault| sample.blame(&fault))?,
+        );
+    }
+
+    // A second pass, in a new process and in reverse order, exposes a game that depends on a clock, a
+    // counter, a cache or the order of a hash set.
+    game.restart();
+    for (draw, first) in draws.iter().zip(&made).rev() {
+        if generate(draw)? != *first {
+            return Err(Fault(format!(
+                "`generate` is not deterministic: seed {} gave two different levels. It must take all of its randomness from `rng`",
+                draw.1
+            )));
+        }
+    }
+    if sampling.scope == Scope::Everything {
+        check_variety(game.about(), &made, seeds as usize)?;
+    }
+    let mut tested = Tested { seeds: draws.len(), levels: samples.len(), ..Tested::default() };
+    for (sample, first_pass) in samples.iter().zip(first_passes).rev() {
+        guard(|| first_pass.check(game, &sample.level, sampling, &mut tested))
+            .map_err(|fault| sample.blame(&fault))?;
+    }
+    Ok(tested)
+}
+
+/// At most `most` of `items`, evenly spaced.
+fn spread<T>(items: Vec<T>, most: usize) -> Vec<T> {
+    let stride = items.len().div_ceil(most.max(1)).max(1);
+    items.into_iter().step_by(stride).collect()
+}
+
+/// One stage may always give the same level, but a generator that never varies is not using its seed.
+fn check_variety(about: &About, made: &[Option<Value>], seeds: usize) -> Result<(), Fault> {
+    let texts = |stage: &[Option<Value>]| {
+        stage.iter().flatten().map(|level| board_text(about, level)).collect::<HashSet<_>>()
+    };
+    if made.len() > 1
+        && made.iter().all(Option::is_some)
+        && made.chunks(seeds).all(|stage| texts(stage).len() == 1)
+    {
+        return Err(Fault(format!(
+            "`generate` ignores `rng`: {seeds} different seeds all gave the same level"
+        )));
+    }
+    Ok(())
+}
+
+/// The first look at a level.
+struct FirstPass {
+    /// A fault here is reported only after the other checks, whose messages name the cause better.
+    verdict: Result<Verdict, Fault>,
+    solution: Vec<String>,
+    survey: Survey,
+}
+
+impl FirstPass {
+    fn of(game: &dyn AnyGame, level: &Value, sampling: Sampling) -> Result<Self, Fault> {
+        let puzzle = game.open(level)?;
+        let verdict = puzzle.solve(&Question::new(sampling.search_limits(), budget_of(game.about(), level)));
+        let solution = verdict.as_ref().ok().and_then(|verdict| verdict.solution.clone()).unwrap_or_default();
+        Ok(Self { survey: sampling.survey(puzzle.as_ref(), &solution)?, verdict, solution })
+    }
+
+    fn check(
+        self,
+        game: &dyn AnyGame,
+        level: &Value,
+        sampling: Sampling,
+        tested: &mut Tested,
+    ) -> Result<(), Fault> {
+        let (puzzle, budget) = (game.open(level)?, budget_of(game.about(), level));
+        let known = check_survey(&self.survey, &sampling.survey(puzzle.as_ref(), &self.solution)?, tested)?;
+        let verdict = self.verdict?;
+        if let Some(known) = known.filter(|&moves| budget.is_none_or(|budget| moves <= budget))
+            && (verdict.status == Status::Impossible || verdict.shortest > Some(known))
+        {
+            let known = count(known, "move");
+            return Err(Fault(format!(
+                "a win in {known} exists, but the solver says: {}",
+                headline(&verdict)
+            )));
+        }
+        game.identity(level)?;
+        if verdict.status == Status::Solved && sampling.scope == Scope::Everything {
+            check_looks(&*puzzle, &self.solution, budget)?;
+            let (limits, bot) = (sampling.search_limits(), Bot::default());
+            let setup = Setup { budget, limits, effort: 1, bot, bot_seed: 0, max_lines: 1, weak_width: 1 };
+            let _ = limited(puzzle.measure(Probe::Trace, &self.solution, &setup))?;
+            tested.solutions += 1;
+        }
+        Ok(())
+    }
+}
+
+fn texts(state: &SurveyedState) -> Vec<&str> {
+    state.moves.iter().flatten().map(|step| step.text.as_str()).collect()
+}
+
+fn check_repeat(first: &Survey, second: &Survey) -> Result<(), Fault> {
+    let pairs = || first.surveyed.iter().zip(&second.surveyed).enumerate();
+    let Some((at, (one, other))) = pairs().find(|(_, (one, other))| one != other) else { return Ok(()) };
+    let what = if one.key != other.key {
+        "the same moves led to a state with another `key`".to_owned()
+    } else if one.won != other.won {
+        "`won` changed its answer".to_owned()
+    } else if texts(one) != texts(other) {
+        format!("`moves` gave [{}] and then [{}]", texts(one).join(", "), texts(other).join(", "))
+    } else if one.moves != other.moves {
+        "`play` led to other states".to_owned()
+    } else if one.guess != other.guess {
+        "`guess` drew differently from the same `rng`".to_owned()
+    } else {
+        "the lower bound or the invariants changed".to_owned()
+    };
+    Err(Fault(format!(
+        "the rules are not deterministic: when the level was played again, {what} {}. Look for a random number, a clock, a global or the order of a hash set",
+        first.place(at)
+    )))
+}
+
+/// Returns how many guesses it saw.
+fn check_moves(survey: &Survey) -> Result<usize, Fault> {
+    for (at, state) in survey.surveyed.iter().enumerate() {
+        let (texts, mut seen) = (texts(state), HashSet::new());
+        if let Some(twice) = texts.iter().find(|&text| !seen.insert(text)) {
+            return Err(Fault(format!("`moves` lists `{twice}` twice {}", survey.place(at))));
+        }
+        if state.guess.as_ref().is_some_and(|(_, guessed)| *guessed != texts) {
+            return Err(Fault(format!(
+                "`guess` changes the legal moves {}; it may change only what a player cannot see",
+                survey.place(at)
+            )));
+        }
+    }
+    Ok(survey.surveyed.iter().filter(|state| state.guess.is_some()).count())
+}
+
+/// States of one key must agree on winning and on the keys that they lead to. If all do, a search
+/// may take any of them for the rest. Returns how many it compared.
+fn check_keys(survey: &Survey) -> Result<usize, Fault> {
+    let surveyed = &survey.surveyed;
+    let onward = |state: &SurveyedState| -> Option<HashSet<&Key>> {
+        Some(state.moves.as_ref()?.iter().map(|step| &surveyed[step.to].key).collect())
+    };
+    let (mut examples, mut compared) = (HashMap::new(), 0);
+    for (at, state) in surveyed.iter().enumerate() {
+        let example = *examples.entry(&state.key).or_insert(at);
+        if example == at {
+            continue;
+        }
+        let other = &surveyed[example];
+        let difference = match (onward(state), onward(other)) {
+            _ if state.won != other.won => "only one of them is won",
+            _ if state.broken != other.broken => "they break different invariants",
+            (Some(these), Some(those)) if these != those => "their moves lead to different places",
+            (these, those) => {
+                compared += usize::from(these.is_some() && those.is_some());
+                if those.is_none() {
+                    examples.insert(&state.key, at);
+                }
+                continue;
+            }
+        };
+        return Err(Fault(format!(
+            "`key` merges different states: the state {} and the state {} have the same key, but {difference}. A key must cover all that affects play",
+            survey.place(example),
+            survey.place(at)
+        )));
+    }
+    Ok(compared)
+}
+
+/// Returns how many bounds had a known win to be held against.
+fn check_bounds(survey: &Survey, distances: &[Option<u32>]) -> Result<usize, Fault> {
+    let pairs = survey.surveyed.iter().zip(distances).enumerate();
+    let known: Vec<_> =
+        pairs.filter_map(|(at, (state, distance))| Some(((*distance)?, at, state.bound?))).collect();
+    // The fault nearest a win is the easiest to see.
+    if let Some(&(distance, at, bound)) = known.iter().filter(|(distance, _, bound)| bound > distance).min() {
+        let claim = if bound == LOST { "that the game is lost".to_owned() } else { count(bound, "move") };
+        return Err(Fault(format!(
+            "the lower bound overestimates: it says {claim} {}, but a win is {} away",
+            survey.place(at),
+            count(distance, "move")
+        )));
+    }
+    Ok(known.len())
+}
+
+fn check_pruning(survey: &Survey, distances: &[Option<u32>]) -> Result<(), Fault> {
+    let loses = |&at: &usize| {
+        let Some(distance @ 1..) = distances[at] else { return false };
+        let mut steps = survey.surveyed[at].moves.iter().flatten();
+        !steps.any(|step| !step.redundant && distances[step.to] == Some(distance - 1))
+    };
+    // Only a whole survey knows the shortest wins.
+    match (0..distances.len()).find(loses).filter(|_| survey.is_whole()) {
+        Some(at) => Err(Fault(format!("`redundant` rules out every shortest win {}", survey.place(at)))),
+        None => Ok(()),
+    }
+}
+
+/// Draws the solution, and checks that each first move can be clicked.
+fn check_looks(puzzle: &dyn Puzzle, solution: &[String], budget: Option<u32>) -> Result<(), Fault> {
+    puzzle.replay(solution, budget, Look::Drawings)?;
+    puzzle.replay(solution, budget, Look::Pictures)?;
+    let start = puzzle.replay(&[], budget, Look::Choices)?;
+    let shapes = start.frames.iter().flat_map(|frame| &frame.picture).flat_map(|picture| &picture.shapes);
+    let tags: HashSet<_> = shapes.filter_map(|shape| shape.tag.as_ref()).collect();
+    let mut choices: Vec<_> = start.choices.iter().filter(|choice| !choice.clicks.is_empty()).collect();
+    for choice in &choices {
+        if let Some(tag) = choice.clicks.iter().find(|tag| !tags.contains(tag)) {
+            let text = &choice.text;
+            return Err(Fault(format!(
+                "`clicks` names `{tag}` for `{text}`, but no shape at the start has that tag"
+            )));
+        }
+    }
+    choices.sort_by_key(|choice| &choice.clicks);
+    match choices.windows(2).find(|pair| pair[1].clicks.starts_with(&pair[0].clicks)) {
+        Some(pair) => {
+            Err(Fault(format!("the `clicks` of `{}` begin those of `{}`", pair[0].text, pair[1].text)))
+        }
+        None => Ok(()),
+    }
+}

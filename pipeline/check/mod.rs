@@ -1,0 +1,10 @@
+//! Checks on a user's game, whose key or bound may be wrong.
+//!
+//! A win proves itself, since it is replayed. But "impossible", "shortest", "unique" and every proof
+//! hold only if the game's key tells states apart and its lower bound never overestimates.
+
+pub(crate) mod conform;
+pub(crate) mod cross_check;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trust;

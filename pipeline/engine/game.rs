@@ -1,0 +1,128 @@
+//! An engine as an [`AnyGame`].
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::pool::{Pool, returned};
+use super::remote::Remote;
+use crate::game::{About, Invalid, Source};
+use crate::puzzle::any_game::{AnyGame, BuiltRules, GameKind, Puzzle, Refusal, StackOrder};
+use crate::puzzle::level::MOST_MOVES;
+use crate::puzzle::searched::Searched;
+use crate::search::stop::Fault;
+
+pub(crate) struct Engine {
+    pool: Pool,
+    about: About,
+}
+
+impl Engine {
+    /// Runs `command` in `dir`, without a shell. `timeout` is how long any one answer may take.
+    pub(crate) fn start(command: &[String], dir: &Path, timeout: Duration) -> Result<Self, Fault> {
+        let pool = Pool::start(command, dir, timeout)?;
+        let about =
+            pool.hello.about().map_err(|why| Fault(format!("cannot use `{}`: {why}", command.join(" "))))?;
+        Ok(Self { pool, about })
+    }
+
+    fn call<T: serde::de::DeserializeOwned>(&self, method: &str, args: &[&Value]) -> Result<T, Fault> {
+        returned(method, &self.pool.call(method, args)?).map_err(Fault)
+    }
+
+    /// Calls a method that returns a level, or nothing.
+    fn make(&self, method: &str, args: &[&Value]) -> Result<Option<Value>, Fault> {
+        Ok(self.call::<Option<serde_json::Map<String, Value>>>(method, args)?.map(Value::Object))
+    }
+
+    /// Calls a method that returns what is wrong with its argument, or nothing.
+    fn check(&self, method: &str, value: &Value) -> Result<(), Refusal> {
+        let Some(cause) = self.call::<Option<String>>(method, &[value])? else { return Ok(()) };
+        // A message that names a key in backquotes is shown at that key.
+        let key = cause.split('`').skip(1).step_by(2).find(|name| value.get(name).is_some());
+        Err(key.map_or_else(|| Invalid::new(&cause), |key| Invalid::at(key, &cause)).into())
+    }
+
+    fn check_stored(&self, level: &Value) -> Result<(), Refusal> {
+        if !level.is_object() {
+            return Err(Invalid::new("a level must be a JSON object").into());
+        }
+        // The core ignores a budget that it cannot read, which would make a level seem easier.
+        let fits = |moves: f64| moves.fract() == 0.0 && (0.0..=MOST_MOVES.into()).contains(&moves);
+        let budget = &level["budget"];
+        if self.about.budgets && !budget.is_null() && !budget.as_f64().is_some_and(fits) {
+            let cause = format!("`budget` must be a whole number from 0 to {MOST_MOVES}, not {budget}");
+            return Err(Invalid::at("budget", cause).into());
+        }
+        self.check("check_level", level)
+    }
+}
+
+impl AnyGame for Engine {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn params(&self, params: &Value) -> Result<Value, Refusal> {
+        let params = self.pool.hello.params(params)?;
+        self.check("check", &params)?;
+        Ok(params)
+    }
+
+    fn generate(&self, params: &Value, seed: u32) -> Result<Option<Value>, Fault> {
+        if !self.pool.hello.offers("generate") {
+            return Err(Fault("it has no `generate`, so its levels must come from files".to_owned()));
+        }
+        self.make("generate", &[params, &seed.into()])
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Value)>, Invalid>> {
+        #[derive(Deserialize)]
+        struct Found {
+            line: usize,
+            level: Value,
+        }
+        let found = self.call::<Option<Vec<Found>>>("read", &[&source.text()?.into()]).transpose()?;
+        let levels =
+            found.map(|found| found.into_iter().map(|Found { line, level }| (line, level)).collect());
+        Some(levels.map_err(|fault| Invalid::new(format!("the engine could not read it: {fault}"))))
+    }
+
+    fn kind(&self) -> GameKind {
+        GameKind::Engine
+    }
+
+    fn check_level(&self, written: &Value, order: StackOrder) -> Result<(Value, BuiltRules), Refusal> {
+        if order == StackOrder::TopFirst {
+            return Err(Invalid::new("an engine's levels cannot be listed top first").into());
+        }
+        self.check_stored(written)?;
+        // The engine builds the rules, anew for each session.
+        Ok((written.clone(), Arc::new(())))
+    }
+
+    fn identity(&self, level: &Value) -> Result<Option<String>, Fault> {
+        self.call("identity", &[level])
+    }
+
+    fn with_helper(&self, level: &Value, helper: &str) -> Result<Option<Value>, Fault> {
+        self.make("with_helper", &[level, &helper.into()])
+    }
+
+    fn open(&self, level: &Value) -> Result<Box<dyn Puzzle + '_>, Refusal> {
+        self.check_stored(level)?;
+        Ok(self.open_checked(level, &(Arc::new(()) as BuiltRules)))
+    }
+
+    fn open_checked(&self, level: &Value, _rules: &BuiltRules) -> Box<dyn Puzzle + '_> {
+        let own_metrics = Box::new(|remote: &Remote, line: &[_]| remote.measure(line, &self.about.metrics));
+        Box::new(Searched::<_, true> { space: Remote::new(&self.pool, level), own_metrics })
+    }
+
+    fn restart(&self) {
+        self.pool.retire();
+    }
+}

@@ -1,0 +1,204 @@
+//! What `winnable init` writes: a starter curve, or a small game with its adapter and its curve.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use crate::catalogue::write::{take_turn, write_all};
+use crate::input::Problem;
+use crate::puzzle::any_game::AnyGame;
+use crate::text::tidy;
+
+/// A file of `adapters/`.
+macro_rules! adapters {
+    ($path:literal) => {
+        include_str!(concat!("../../adapters/", $path))
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub(crate) enum Language {
+    #[value(alias = "ts")]
+    Typescript,
+    #[value(alias = "js")]
+    Javascript,
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "c#", alias = "cs")]
+    Csharp,
+    Rust,
+}
+
+/// Writes a small game in this language, with its adapter and its curve. Returns the files' names,
+/// the game's first.
+pub(crate) fn write_starter_game(dir: &Path, language: Language) -> Result<Vec<&'static str>, Problem> {
+    let files = language.files();
+    write_new(dir, &files)?;
+    Ok(files.into_iter().map(|(name, _)| name).collect())
+}
+
+/// Writes a commented curve for a game, and returns its path.
+pub(crate) fn write_starter_curve(dir: &Path, game: &dyn AnyGame) -> Result<PathBuf, Problem> {
+    write_new(dir, &[("curve.toml", game.about().starter.clone().unwrap_or_else(|| plain_curve(game)))])?;
+    Ok(dir.join("curve.toml"))
+}
+
+/// Writes all of these files, unless one of them exists.
+fn write_new(dir: &Path, files: &[(&str, String)]) -> Result<(), Problem> {
+    let _turn = take_turn(&[&Path::new(".").join(dir)])?;
+    let files: Vec<_> = files.iter().map(|(name, text)| (dir.join(name), text)).collect();
+    match files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        Some((path, _)) => {
+            Err(Problem::input(format!("{} exists already, so nothing was written", tidy(path))))
+        }
+        None => write_all(&files),
+    }
+}
+
+/// For a game that brings no starter of its own.
+fn plain_curve(game: &dyn AnyGame) -> String {
+    let name = toml::Value::from(game.about().name.as_str());
+    format!(
+        "game = {name}\nseed = 1 # change it to draw every level afresh\n\
+         protect_locked = true    # refuse to run if the lock file has lost levels\n\n\
+         [output]\ntemplates = [\"typescript\"] # or csharp, kotlin, gdscript, lua, rust, python\n\n\
+         [[stage]]\nname = \"first\"\nkeep = 12\n\
+         params = {{}} # `winnable games` lists the parameters and the metrics\n\
+         require = {{}} # such as {{ moves = {{ min = 8, max = 14 }} }}\n"
+    )
+}
+
+impl Language {
+    /// Each file's name and text, the game first.
+    fn files(self) -> Vec<(&'static str, String)> {
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        let (files, template, engine): (Vec<(_, &str)>, _, &[&str]) = match self {
+            Self::Typescript => (
+                vec![
+                    ("game.ts", adapters!("typescript/starter/game.ts")),
+                    ("engine.ts", adapters!("typescript/starter/engine.ts")),
+                    ("winnable.ts", adapters!("typescript/winnable.ts")),
+                    ("run.mjs", adapters!("typescript/run.mjs")),
+                    ("game.test.ts", adapters!("typescript/starter/game.test.ts")),
+                    ("package.json", TYPESCRIPT_PACKAGE),
+                    ("tsconfig.json", TSCONFIG),
+                ],
+                "typescript",
+                &["node", "run.mjs", "engine.ts"],
+            ),
+            Self::Javascript => (
+                vec![
+                    ("game.mjs", adapters!("javascript/starter/game.mjs")),
+                    ("engine.mjs", adapters!("javascript/starter/engine.mjs")),
+                    ("winnable.mjs", adapters!("javascript/winnable.mjs")),
+                    ("game.test.mjs", adapters!("javascript/starter/game.test.mjs")),
+                    ("package.json", JAVASCRIPT_PACKAGE),
+                ],
+                "",
+                &["node", "engine.mjs"],
+            ),
+            Self::Python => (
+                vec![
+                    ("game.py", adapters!("python/starter/game.py")),
+                    ("winnable.py", adapters!("python/winnable.py")),
+                    ("test_game.py", adapters!("python/starter/test_game.py")),
+                ],
+                "python",
+                &[python, "game.py"],
+            ),
+            Self::Csharp => (
+                vec![
+                    ("Game.cs", adapters!("csharp/starter/Game.cs")),
+                    ("Program.cs", adapters!("csharp/starter/Program.cs")),
+                    ("Winnable.cs", adapters!("csharp/Winnable.cs")),
+                    ("Engine.csproj", adapters!("csharp/starter/Engine.csproj")),
+                ],
+                "csharp",
+                &["dotnet", "run"],
+            ),
+            Self::Rust => (vec![("src/main.rs", adapters!("rust/starter/main.rs"))], "rust", &[]),
+        };
+        // In the repository a starter lies one folder below its adapter.
+        let beside = |(name, text): (_, &str)| (name, text.replace("\"../winnable.", "\"./winnable."));
+        let mut files: Vec<_> = files.into_iter().map(beside).collect();
+        let game = if self == Self::Rust {
+            files.push(("Cargo.toml", manifest()));
+            "game = \"ice\"".to_owned()
+        } else {
+            let is_source = |name: &&str| !name.contains("test") && !name.ends_with(".json");
+            let sources: Vec<_> = files.iter().map(|(name, _)| *name).filter(is_source).collect();
+            format!(
+                "engine = {}    # run from this folder, without a shell\n\
+                 # Candidates are cached until one of these changes. Add every file or folder that your rules use.\n\
+                 engine_sources = {}",
+                toml_list(engine),
+                toml_list(&sources)
+            )
+        };
+        let templates = toml_list(Some(template).filter(|name| !name.is_empty()).as_slice());
+        files.push((
+            "curve.toml",
+            adapters!("starter.toml").replace("{game}", &game).replace("{templates}", &templates),
+        ));
+        files
+    }
+}
+
+fn toml_list(words: &[&str]) -> String {
+    json!(words).to_string().replace(',', ", ")
+}
+
+/// A program that was built from a checkout depends on that checkout, which may be ahead of any release.
+fn manifest() -> String {
+    let (version, source) = (env!("CARGO_PKG_VERSION"), env!("CARGO_MANIFEST_DIR"));
+    let is_there = Path::new(source).join("Cargo.toml").is_file();
+    let path = if is_there { format!(", path = {}", json!(source)) } else { String::new() };
+    format!(
+        r#"[package]
+name = "ice"
+version = "0.1.0"
+edition = "2024"
+
+[dependencies]
+serde = {{ version = "1", features = ["derive"] }}
+winnable = {{ version = "{version}"{path} }}
+
+# Searches crawl without optimisation, and more of it, or debug information, slows the first build.
+[profile.dev]
+opt-level = 1
+debug = false
+
+# This crate stands alone, even inside another's folder.
+[workspace]
+"#
+    )
+}
+
+const TYPESCRIPT_PACKAGE: &str = r#"{
+  "private": true,
+  "type": "module",
+  "scripts": { "test": "node run.mjs game.test.ts" },
+  "devDependencies": { "@types/node": "^20", "typescript": "^6" }
+}
+"#;
+
+const TSCONFIG: &str = r#"{
+  "compilerOptions": {
+    "strict": true,
+    "noEmit": true,
+    "target": "es2022",
+    "module": "nodenext",
+    "types": ["node"],
+    "allowImportingTsExtensions": true,
+    "erasableSyntaxOnly": true,
+    "verbatimModuleSyntax": true
+  }
+}
+"#;
+
+const JAVASCRIPT_PACKAGE: &str = r#"{
+  "private": true,
+  "scripts": { "test": "node game.test.mjs" }
+}
+"#;

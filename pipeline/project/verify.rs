@@ -1,0 +1,31 @@
+//! Verifying a project's catalogue. It writes nothing.
+
+use super::Project;
+use super::shipped::{lost_lock, replaced_path};
+use crate::game::Limits;
+use crate::input::Problem;
+use crate::review::verify::{Verification, Verified};
+use crate::run::recheck::Depth;
+use crate::text::tidy;
+
+impl Project {
+    pub(crate) fn verify(&self, depth: Depth, limits: Limits) -> Result<Verified, Problem> {
+        let (Self { curve, lock, dir, .. }, catalogue) = (self, &self.catalogue()?);
+        let (mut faults, mut warnings) = (Vec::new(), Vec::new());
+        if catalogue.locked > lock.levels.len() && !catalogue.is_daily_pack() {
+            if curve.protect_locked { &mut faults } else { &mut warnings }.push(lost_lock(
+                self,
+                dir,
+                catalogue.locked,
+            ));
+        }
+        for path in (1..).map(|number| replaced_path(curve, number)).take_while(|path| path.exists()) {
+            warnings.push(format!(
+                "{} holds locked levels that were replaced; delete it if that was meant",
+                tidy(&path)
+            ));
+        }
+        let sources = &self.templates.digest(curve);
+        Ok(Verification { curve, lock, catalogue, dir, sources, depth, limits }.run(faults, warnings))
+    }
+}

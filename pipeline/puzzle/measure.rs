@@ -1,0 +1,179 @@
+//! Taking each probe's measurements on a level of a move game.
+
+use super::probe::{Probe, Setup};
+use super::replay::stars_missed;
+use crate::game::{Metrics, Rules};
+use crate::players::dumb::{Dumb, Habit};
+use crate::players::imperfect::Imperfect;
+use crate::players::judge::Judge;
+use crate::players::runs::Runs;
+use crate::players::stats;
+use crate::search::lines::{decision_width, winning_lines};
+use crate::search::oracle::Oracle;
+use crate::search::space::{Mode, Move, Space, State};
+use crate::search::stop::{Fault, Stop, limited};
+
+/// Measures the game's own metrics, given a winning line in a session of real states.
+pub(crate) type OwnMetrics<'a, S> = Box<dyn Fn(&S, &[Move<S>]) -> Result<Metrics, Fault> + 'a>;
+
+/// Work on a level's root and the moves of its solution.
+type Work<'a, S, T> = &'a mut dyn FnMut(&State<S>, &[Move<S>]) -> Result<T, Stop>;
+
+/// Opens a session, and runs `work` in it.
+pub(super) fn with_solution<S: Space, T>(
+    space: &S,
+    mode: Mode,
+    solution: &[String],
+    work: Work<S, T>,
+) -> Result<T, Stop> {
+    Ok(space.session(mode, &[], |root| limited(work(&root, &space.from_texts(&root, solution)?)))??)
+}
+
+pub(super) fn take<S: Space>(
+    space: &S,
+    own_metrics: &OwnMetrics<S>,
+    probe: Probe,
+    solution: &[String],
+    setup: &Setup,
+) -> Result<Metrics, Stop> {
+    // Some measurements depend on the real moves and their order. The others need only the graph.
+    let needs_real_moves = matches!(probe, Probe::Trace | Probe::Dumb | Probe::Corner);
+    let mode = if needs_real_moves { Mode::Real } else { Mode::Keyed };
+    let mut metrics = Metrics::default();
+    let mut habits = Vec::new();
+    with_solution(space, mode, solution, &mut |root, line| {
+        let level = Solved { space, root, line, setup };
+        match probe {
+            Probe::Trace => {
+                metrics = own_metrics(space, line)?;
+                level.trace(&mut metrics);
+            }
+            Probe::Dumb => habits = level.dumb_bots()?,
+            Probe::Corner => level.corner_bot(&mut metrics)?,
+            Probe::Lines => level.lines(&mut metrics)?,
+            Probe::Width => level.width(&mut metrics)?,
+            Probe::PassRate | Probe::Helper(_) => level.pass_rate(0, &mut metrics)?,
+            Probe::Undo => level.pass_rate(setup.bot.undos, &mut metrics)?,
+            Probe::Solve | Probe::Proof => {}
+        }
+        Ok(())
+    })?;
+    if probe == Probe::Dumb {
+        let greedy_wins = match habits.iter().find(|(habit, _)| *habit == Habit::Greedy) {
+            Some(&(_, won)) => won,
+            // Keyed states are far cheaper to explore in an engine, and later probes reuse its replies.
+            None => with_solution(space, Mode::Keyed, solution, &mut |root, line| {
+                let level = Solved { space, root, line, setup };
+                level.wins(Habit::Greedy, &mut level.judge()?)
+            })?,
+        };
+        let others: Vec<_> = habits.iter().filter(|(habit, _)| *habit != Habit::Greedy).collect();
+        let wins = usize::from(greedy_wins) + others.iter().filter(|(_, won)| *won).count();
+        metrics.set("greedy_wins", greedy_wins);
+        metrics.set("dumb_wins", wins as f64 / (others.len() + 1) as f64);
+    }
+    Ok(metrics)
+}
+
+/// A solved level in an open session.
+struct Solved<'a, S: Space> {
+    space: &'a S,
+    root: &'a State<S>,
+    line: &'a [Move<S>],
+    setup: &'a Setup,
+}
+
+impl<'a, S: Space> Solved<'a, S> {
+    fn trace(&self, metrics: &mut Metrics) {
+        let (rules, mut state, mut longest) = (self.space.rules(), self.root.clone(), None);
+        for &mv in self.line {
+            longest = longest.max(rules.cascade(&state, mv));
+            state = rules.play(&state, mv);
+        }
+        if let Some(waves) = longest {
+            metrics.set("longest_cascade", waves);
+        }
+        let left = self.setup.budget.map(|budget| budget.saturating_sub(self.line.len() as u32));
+        if let Some(stars) = left.and_then(|left| rules.rating(&state, left)) {
+            metrics.set("stars", stars);
+            metrics.set("stars_missed", stars_missed(rules, &state, stars));
+        }
+    }
+
+    fn judge(&self) -> Result<Judge<'a, S>, Stop> {
+        Judge::new(self.space, self.root)?.with_distances(
+            self.root,
+            self.line,
+            self.setup.budget,
+            self.setup.limits,
+        )
+    }
+
+    /// Whether the dumb bot with this habit wins its one game.
+    fn wins(&self, habit: Habit, judge: &mut Judge<'a, S>) -> Result<bool, Stop> {
+        let Setup { budget, limits, bot, .. } = *self.setup;
+        let patience = budget.unwrap_or(bot.patience(self.line.len()));
+        let runs = Runs { count: 1, seed: 0, budget, patience, undos: 0, limits };
+        Ok(runs.play(self.space, self.root, &mut Dumb { habit, judge })?[0].is_some())
+    }
+
+    /// Whether each habit that applies wins. The greedy bot is left out if it needs true distances.
+    fn dumb_bots(&self) -> Result<Vec<(Habit, bool)>, Stop> {
+        let mut judge = Judge::new(self.space, self.root)?;
+        let mut habits = vec![Habit::First, Habit::Last, Habit::Match];
+        habits.extend((!judge.needs_distances()).then_some(Habit::Greedy));
+        habits.retain(|habit| habit.applies(self.space.rules(), self.root));
+        habits.into_iter().map(|habit| Ok((habit, self.wins(habit, &mut judge)?))).collect()
+    }
+
+    fn corner_bot(&self, metrics: &mut Metrics) -> Result<(), Stop> {
+        let mut corners = (0..4).map(Habit::Corner).collect::<Vec<_>>();
+        corners.retain(|habit| habit.applies(self.space.rules(), self.root));
+        if !corners.is_empty() {
+            let mut judge = self.judge()?;
+            let wins = corners.into_iter().map(|habit| self.wins(habit, &mut judge).map(u32::from));
+            metrics.set("corner_wins", wins.sum::<Result<u32, _>>()?);
+        }
+        Ok(())
+    }
+
+    fn oracle(&self, within: Option<u32>) -> Result<Oracle<'a, S>, Stop> {
+        let Setup { limits, effort, .. } = *self.setup;
+        Ok(Oracle::new(self.space, self.root, self.line, within, limits)?
+            .with_effort(limits.with_states(effort)))
+    }
+
+    fn lines(&self, metrics: &mut Metrics) -> Result<(), Stop> {
+        // With no budget a game that can go round has endless lines, so the count needs a horizon.
+        let within = self.setup.budget.unwrap_or(2 * self.line.len() as u32 + 10);
+        let mut oracle = self.oracle(Some(within))?;
+        let lines =
+            winning_lines(self.space, &mut oracle, self.root, self.line, within, self.setup.max_lines)?;
+        metrics.set("winning_lines", lines.value);
+        metrics.set("winning_lines_exact", lines.exact);
+        Ok(())
+    }
+
+    fn width(&self, metrics: &mut Metrics) -> Result<(), Stop> {
+        let budget = self.setup.budget;
+        let width = decision_width(self.space, &mut self.oracle(budget)?, self.root, self.line, budget)?;
+        metrics.set("decision_width", width.value);
+        metrics.set("decision_width_exact", width.exact);
+        Ok(())
+    }
+
+    fn pass_rate(&self, undos: u32, metrics: &mut Metrics) -> Result<(), Stop> {
+        let Setup { budget, limits, bot, bot_seed: seed, .. } = *self.setup;
+        let patience = bot.patience(self.line.len());
+        let runs = Runs { count: bot.runs, seed, budget, patience, undos, limits };
+        let results = runs.play(self.space, self.root, &mut Imperfect::new(self.judge()?, bot.error_rate))?;
+        let wins = results.iter().flatten().count() as u32;
+        let (low, high) = stats::interval(wins, bot.runs);
+        metrics.set("pass_rate", f64::from(wins) / f64::from(bot.runs));
+        metrics.set("pass_rate_low", low);
+        metrics.set("pass_rate_high", high);
+        metrics.set("bot_moves", stats::mean_turns(&results, patience, 1.0));
+        metrics.set("bot_best_moves", stats::mean_turns(&results, patience, 0.1));
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! A game that is written in Rust, behind [`AnyGame`].
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::any_game::{AnyGame, BuiltRules, GameKind, GraphFormat, Puzzle, Refusal, StackOrder};
+use super::deduced::Deduced;
+use super::deduced::grades;
+use super::measure::OwnMetrics;
+use super::probe::reserved_names;
+use super::searched::Searched;
+use super::written::as_written;
+use crate::game::{About, Game, Invalid, Logic, Metrics, Rng, Rules, Source};
+use crate::search::space::Shared;
+use crate::search::stop::Fault;
+
+/// Makes a level's rules into a puzzle. This is where a game's solver is chosen.
+type Open<G> = for<'a> fn(&'a Native<G>, Arc<<G as Game>::Rules>) -> Box<dyn Puzzle + 'a>;
+
+pub(crate) struct Native<G: Game> {
+    game: G,
+    about: About,
+    kind: GameKind,
+    /// The metrics that the game's own `measure` may not set.
+    reserved: Vec<String>,
+    open: Open<G>,
+    pub(crate) puzzle_graph: Option<fn(&G::Rules, GraphFormat) -> String>,
+}
+
+impl<G: Game> Native<G> {
+    pub(crate) fn new(game: G, mut about: About, kind: GameKind, open: Open<G>) -> Self {
+        let reserved = reserved_names(&about);
+        for (name, _) in about.metrics.extract_if(.., |(name, _)| reserved.contains(name)) {
+            about
+                .warnings
+                .push(format!("the game's metric `{name}` is ignored, since a built-in one has that name"));
+        }
+        Self { game, about, kind, reserved, open, puzzle_graph: None }
+    }
+
+    /// A game that is solved by search. See [`Searched`] for `MAY_HAVE_STORY`.
+    pub(crate) fn searched<const MAY_HAVE_STORY: bool>(game: G, kind: GameKind) -> Self {
+        let about = game.about();
+        Self::new(game, about, kind, |native, rules| {
+            Box::new(Searched::<_, MAY_HAVE_STORY> {
+                space: Shared(rules),
+                own_metrics: native.own_metrics(),
+            })
+        })
+    }
+
+    /// A game that is solved by deduction.
+    pub(crate) fn deduced(game: G, kind: GameKind) -> Self
+    where
+        G::Rules: Logic,
+    {
+        let about = About { grades: grades::<G::Rules>(), ..game.about().without_bots() };
+        Self::new(game, about, kind, |native, rules| {
+            Box::new(Deduced { space: Shared(rules), own_metrics: native.own_metrics() })
+        })
+    }
+
+    /// The metrics that the game measures for itself.
+    pub(crate) fn measure(&self, rules: &G::Rules, line: &[<G::Rules as Rules>::Move]) -> Metrics {
+        let mut metrics = Metrics::default();
+        self.game.measure(rules, line, &mut metrics);
+        metrics.retain(|name| self.reserved.iter().all(|reserved| reserved != name));
+        metrics
+    }
+
+    fn own_metrics(&self) -> OwnMetrics<'_, Shared<G::Rules>> {
+        Box::new(|space, line| Ok(self.measure(&space.0, line)))
+    }
+
+    fn rules(&self, level: &Value) -> Result<G::Rules, Refusal> {
+        Ok(self.game.rules(&stored(level)?)?)
+    }
+}
+
+impl<G: Game> AnyGame for Native<G> {
+    fn about(&self) -> &About {
+        &self.about
+    }
+
+    fn params(&self, params: &Value) -> Result<Value, Refusal> {
+        let params: G::Params = as_written(params)?;
+        self.game.check(&params)?;
+        Ok(json(&params)?)
+    }
+
+    fn generate(&self, params: &Value, seed: u32) -> Result<Option<Value>, Fault> {
+        self.game.generate(&stored(params)?, &mut Rng::new(seed)).as_ref().map(json).transpose()
+    }
+
+    fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Value)>, Invalid>> {
+        let store =
+            |(line, level)| Ok((line, json(&level).map_err(|fault| Invalid::on_line(line, fault.0))?));
+        Some(self.game.read(source)?.and_then(|levels| levels.into_iter().map(store).collect()))
+    }
+
+    fn identity(&self, level: &Value) -> Result<Option<String>, Fault> {
+        Ok(self.game.identity(&stored(level)?))
+    }
+
+    fn with_helper(&self, level: &Value, helper: &str) -> Result<Option<Value>, Fault> {
+        self.game.with_helper(&stored(level)?, helper).as_ref().map(json).transpose()
+    }
+
+    fn kind(&self) -> GameKind {
+        self.kind
+    }
+
+    fn check_level(&self, written: &Value, order: StackOrder) -> Result<(Value, BuiltRules), Refusal> {
+        let mut level: G::Level = as_written(written)?;
+        if order == StackOrder::TopFirst {
+            let no_stacks = || Invalid::new(format!("{} has no stacks to list top first", self.about.name));
+            level = self.game.top_first(&level).ok_or_else(no_stacks)?;
+        }
+        let rules = Arc::new(self.game.rules(&level)?);
+        Ok((json(&level)?, rules))
+    }
+
+    fn open_checked(&self, _level: &Value, rules: &BuiltRules) -> Box<dyn Puzzle + '_> {
+        (self.open)(self, rules.clone().downcast().expect("this game built these rules"))
+    }
+
+    fn open(&self, level: &Value) -> Result<Box<dyn Puzzle + '_>, Refusal> {
+        Ok((self.open)(self, Arc::new(self.rules(level)?)))
+    }
+
+    fn puzzle_graph(&self, level: &Value, format: GraphFormat) -> Result<Option<String>, Fault> {
+        self.puzzle_graph.map(|draw| Ok(draw(&self.rules(level)?, format))).transpose()
+    }
+}
+
+fn json(value: &impl Serialize) -> Result<Value, Fault> {
+    serde_json::to_value(value).map_err(|error| Fault(format!("it cannot be written as JSON: {error}")))
+}
+
+/// Reads what the game itself wrote.
+fn stored<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+    T::deserialize(value).map_err(|error| Fault(format!("it cannot read the level: {error}")))
+}

@@ -1,0 +1,134 @@
+//! Every metric by name, and the probe that measures it. A probe runs only when a filter, a score
+//! or a kept level needs one of its metrics.
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::{About, Limits};
+use crate::players::imperfect::Bot;
+
+/// A group of metrics that are measured together, from the cheapest group to the costliest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Probe {
+    /// Solving the level and setting its budget.
+    Solve,
+    /// Playing the solution, and the game's own metrics.
+    Trace,
+    Dumb,
+    Corner,
+    Lines,
+    PassRate,
+    Undo,
+    /// The pass rate with the game's helper of this number.
+    Helper(u8),
+    Width,
+    Proof,
+}
+
+/// The conditions that a level is measured under.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setup {
+    pub(crate) budget: Option<u32>,
+    pub(crate) limits: Limits,
+    /// The states that counting lines may search, and again the decision width.
+    pub(crate) effort: u64,
+    pub(crate) bot: Bot,
+    pub(crate) bot_seed: u32,
+    /// The cap on counting winning lines.
+    pub(crate) max_lines: u32,
+    pub(crate) weak_width: usize,
+}
+
+#[derive(Clone)]
+pub(crate) struct Metric {
+    pub(crate) name: String,
+    pub(crate) probe: Probe,
+    pub(crate) meaning: String,
+}
+
+type Row = (&'static str, Probe, &'static str);
+
+const MOVES: Row = ("moves", Probe::Solve, "the length of the stored solution");
+
+const SEARCH: &[Row] = &[
+    ("shortest", Probe::Solve, "the proved fewest moves; absent where that is not proved"),
+    ("longest_cascade", Probe::Trace, "the most waves that one move of the solution sets off"),
+    ("reachable", Probe::Proof, "the states that a player can reach; absent past the state limit"),
+    ("dead_states", Probe::Proof, "the reachable states that have lost the win"),
+];
+
+const BUDGETS: &[Row] = &[
+    ("budget", Probe::Solve, "the moves that a player gets"),
+    ("slack", Probe::Solve, "the budget less the solution's moves"),
+    ("stars", Probe::Trace, "the rating that the solution earns"),
+    ("stars_missed", Probe::Trace, "the stars by which that falls short of the best rating"),
+];
+
+const BOTS: &[Row] = &[
+    ("dumb_wins", Probe::Dumb, "the share of the dumb bots that win"),
+    ("greedy_wins", Probe::Dumb, "1 if the greedy bot wins"),
+    ("corner_wins", Probe::Corner, "the corners, of four, from which the corner bot wins"),
+    ("winning_lines", Probe::Lines, "the sequences of moves that win, counted up to `max_lines`"),
+    ("winning_lines_exact", Probe::Lines, "0 where the state limit may have hidden some lines"),
+    ("pass_rate", Probe::PassRate, "the imperfect bot's share of wins"),
+    ("pass_rate_low", Probe::PassRate, "the lower end of the pass rate's 95% interval"),
+    ("pass_rate_high", Probe::PassRate, "the upper end of the pass rate's 95% interval"),
+    ("bot_moves", Probe::PassRate, "the imperfect bot's mean moves, a loss counting as its patience"),
+    ("bot_best_moves", Probe::PassRate, "the mean moves of the best tenth of the imperfect bot's runs"),
+    ("pass_rate_undo", Probe::Undo, "the pass rate with an undo allowance"),
+    ("undo_gain", Probe::Undo, "what the undo allowance adds to the pass rate"),
+    ("decision_width", Probe::Width, "the share of legal moves along the solution that keep the win"),
+    ("decision_width_exact", Probe::Width, "0 where the decision width is an estimate, and may be higher"),
+];
+
+const LOGIC: &[Row] = &[
+    ("grade", Probe::Solve, "the grade of the hardest technique needed, counted from 1"),
+    (
+        "steps",
+        Probe::Solve,
+        "the deductions made before the puzzle is finished or no known technique applies",
+    ),
+    ("open_mean", Probe::Solve, "the deductions open at a step, on average"),
+    ("open_min", Probe::Solve, "the fewest deductions open at any step"),
+];
+
+/// The names of the metrics that the pipeline measures itself, so that the game may not.
+pub(crate) fn reserved_names(about: &About) -> Vec<String> {
+    let about = About { metrics: Vec::new(), ..about.clone() };
+    metrics_of(&about).into_iter().map(|metric| metric.name).collect()
+}
+
+/// The metrics that a game's levels can have.
+pub(crate) fn metrics_of(about: &About) -> Vec<Metric> {
+    let logic = !about.grades.is_empty();
+    let groups = [
+        (&[MOVES][..], true),
+        (SEARCH, !logic),
+        (BUDGETS, about.budgets),
+        (BOTS, about.bots),
+        (LOGIC, logic),
+    ];
+    let metric = |name: &str, probe, meaning: &str| Metric {
+        name: name.to_owned(),
+        probe,
+        meaning: meaning.to_owned(),
+    };
+    let rows = groups.into_iter().filter(|&(_, applies)| applies).flat_map(|(rows, _)| rows);
+    let mut metrics: Vec<_> = rows.map(|&(name, probe, meaning)| metric(name, probe, meaning)).collect();
+    metrics.extend(about.metrics.iter().map(|(name, meaning)| metric(name, Probe::Trace, meaning)));
+    for (helper, number) in about.helpers.iter().zip(0..=u8::MAX).filter(|_| about.bots) {
+        let (probe, words) = (Probe::Helper(number), helper.replace('_', " "));
+        metrics.push(metric(&format!("pass_rate_{helper}"), probe, &format!("the pass rate with a {words}")));
+        metrics.push(metric(
+            &format!("{helper}_gain"),
+            probe,
+            &format!("what a {words} adds to the pass rate"),
+        ));
+    }
+    metrics
+}
+
+/// Whether a metric runs from 0 to 1.
+pub(crate) fn is_share(metric: &str) -> bool {
+    metric.starts_with("pass_rate") || matches!(metric, "decision_width" | "dumb_wins")
+}

@@ -1,0 +1,162 @@
+//! Replays for the page: a frame for a level's start, and one after each step of its solution.
+//!
+//! A big logic puzzle has hundreds of frames of hundreds of shapes, and a step changes a few. So
+//! each distinct shape is stored once, and a frame is `[width, height, deltas]`. A delta is a shape's
+//! number, or `[from, count]` for shapes copied from the frame before. A frame of text is a string.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::game::picture::Shape;
+use crate::puzzle::any_game::{AnyGame, GraphFormat};
+use crate::puzzle::guard::guard;
+use crate::puzzle::level::budget_of;
+use crate::puzzle::replay::{Frame, Look};
+use crate::search::stop::Fault;
+
+#[derive(Default)]
+pub(super) struct ReplayEncoder {
+    shapes: Vec<Value>,
+    numbers: HashMap<String, usize>,
+    replays: Vec<Value>,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+enum FrameDelta {
+    Shape(usize),
+    Run(usize, usize),
+}
+
+impl ReplayEncoder {
+    /// Adds the replay of `steps`, with the keys of `about` beside it.
+    pub(super) fn add(
+        &mut self,
+        game: &dyn AnyGame,
+        level: &Value,
+        steps: &[String],
+        budget: Option<u32>,
+        mut about: Value,
+    ) -> Result<(), Fault> {
+        let (replay, chart) = guard(|| {
+            let replay = game.open(level)?.replay(steps, budget, Look::Pictures)?;
+            Ok::<_, Fault>((replay, game.puzzle_graph(level, GraphFormat::Svg)?))
+        })?;
+        // As text, because JavaScript would round a big number in it and reorder its keys.
+        about["level"] = level.to_string().into();
+        about["budget"] = budget.into();
+        about["steps"] = steps.into();
+        about["frames"] = self.frames(&replay.frames);
+        about["chart"] = chart.into();
+        self.replays.push(about);
+        Ok(())
+    }
+
+    /// Adds a level's start alone. One that the game cannot draw is still listed, with no frame.
+    pub(super) fn add_still(&mut self, game: &dyn AnyGame, level: &Value, mut about: Value) {
+        if level.is_null()
+            || self.add(game, level, &[], budget_of(game.about(), level), about.clone()).is_err()
+        {
+            about["frames"] = json!([]);
+            self.replays.push(about);
+        }
+    }
+
+    pub(super) fn finish(self) -> Value {
+        [("shapes", self.shapes), ("films", self.replays)].into_iter().collect()
+    }
+
+    fn frames(&mut self, frames: &[Frame]) -> Value {
+        let mut before: &[Shape] = &[];
+        let mut written = Vec::new();
+        for frame in frames {
+            written.push(match &frame.picture {
+                Some(picture) => json!([
+                    rounded(picture.width.into()),
+                    rounded(picture.height.into()),
+                    self.deltas(std::mem::replace(&mut before, &picture.shapes), &picture.shapes)
+                ]),
+                None => frame.text.as_deref().into(),
+            });
+        }
+        written.into()
+    }
+
+    fn deltas(&mut self, before: &[Shape], shapes: &[Shape]) -> Vec<FrameDelta> {
+        let (mut deltas, mut next) = (Vec::new(), 0);
+        for shape in shapes {
+            let Some(skipped) = before[next..].iter().position(|old| old == shape) else {
+                deltas.push(FrameDelta::Shape(self.number(shape)));
+                continue;
+            };
+            match deltas.last_mut() {
+                Some(FrameDelta::Run(_, count)) if skipped == 0 => *count += 1,
+                _ => deltas.push(FrameDelta::Run(next + skipped, 1)),
+            }
+            next += skipped + 1;
+        }
+        deltas
+    }
+
+    fn number(&mut self, shape: &Shape) -> usize {
+        let shape = rounded(json!(shape));
+        *self.numbers.entry(shape.to_string()).or_insert_with(|| {
+            self.shapes.push(shape);
+            self.shapes.len() - 1
+        })
+    }
+}
+
+/// With its numbers to a thousandth of a cell, and none of the digits that widening an `f32` makes up.
+fn rounded(value: Value) -> Value {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            number.as_f64().map(|number| (number * 1e3).round() / 1e3).into()
+        }
+        Value::Array(items) => items.into_iter().map(rounded).collect(),
+        Value::Object(keys) => keys.into_iter().map(|(key, value)| (key, rounded(value))).collect(),
+        other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn shapes(places: &[u8]) -> Vec<Shape> {
+        places.iter().map(|&x| Shape::circle(x.into(), 0.0, 1.0)).collect()
+    }
+
+    #[test]
+    fn a_small_change_to_a_big_frame_takes_few_cuts() {
+        let before: Vec<u8> = (0..200).collect();
+        let after = [&before[..50], &[255], &before[51..100], &before[170..]].concat();
+        let deltas = ReplayEncoder::default().deltas(&shapes(&before), &shapes(&after));
+        assert_eq!(
+            deltas,
+            [FrameDelta::Run(0, 50), FrameDelta::Shape(0), FrameDelta::Run(51, 49), FrameDelta::Run(170, 30)]
+        );
+    }
+
+    proptest! {
+        #[test]
+        fn cuts_give_the_frame_back(
+            before in prop::collection::vec(0..40_u8, 0..90),
+            after in prop::collection::vec(0..40_u8, 0..90),
+        ) {
+            let (before, after, mut encoder) = (shapes(&before), shapes(&after), ReplayEncoder::default());
+            let mut rebuilt = Vec::new();
+            for cut in encoder.deltas(&before, &after) {
+                match cut {
+                    FrameDelta::Shape(number) => rebuilt.push(serde_json::from_value(encoder.shapes[number].clone()).unwrap()),
+                    FrameDelta::Run(from, count) => rebuilt.extend_from_slice(&before[from..from + count]),
+                }
+            }
+            prop_assert_eq!(rebuilt, after);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The daily level: the first candidate from a date's seeds that passes the filters.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use super::candidates::{Candidates, Origins};
+use super::context::{RunContext, ShouldStop, in_parallel};
+use super::evaluator::Evaluator;
+use super::locked::{Reproved, reprove};
+use super::tally::Tally;
+use super::warnings::warnings;
+use super::whole_curve::{Run, check_game, summaries};
+use crate::catalogue::lock::Lock;
+use crate::catalogue::{Catalogue, Entry};
+use crate::curve::Curve;
+use crate::input::Problem;
+use crate::steps::keep::Kept;
+
+/// A pack with a level for each of `dates`, and with the `shipped` entries as they are. No date's
+/// level depends on any other's.
+pub(crate) fn run_dates(
+    curve: &Curve,
+    lock: &Lock,
+    dates: &[Date],
+    shipped: &[Entry],
+    context: &RunContext,
+) -> Result<Run, Problem> {
+    let no_stage =
+        || Problem::input(format!("{}: daily levels need a stage that samples", curve.document.name));
+    let stages = curve.daily.ok_or_else(no_stage)?;
+    check_game(curve)?;
+    let Reproved { mut levels, remeasured, warnings: mut all_warnings } =
+        reprove(curve, lock, shipped, context)?;
+    let evaluators = stages
+        .map(|stage| &curve.stages[stage])
+        .map(|stage| Evaluator::new(curve, stage, &stage.segments[0].params, context));
+    let weekday = |date: &Date| date.weekday().to_monday_zero_offset() as usize;
+    let days =
+        in_parallel(dates, |date, should_stop| level_for(&evaluators[weekday(date)], date, should_stop))?;
+    let mut tallies = vec![Tally::default(); curve.stages.len()];
+    for (date, (kept, tally)) in dates.iter().zip(days) {
+        levels.push(kept);
+        tallies[stages[weekday(date)]].merge(tally);
+    }
+    levels.sort_by(|a, b| a.entry.date.cmp(&b.entry.date));
+    levels.iter_mut().zip(1..).for_each(|(kept, number)| kept.entry.number = number);
+    all_warnings.extend(warnings(curve, &Lock::default(), &levels));
+    let levels: Vec<_> = levels.into_iter().map(|kept| kept.entry).collect();
+    let mut stages = summaries(curve, &tallies, &levels);
+    stages.retain(|stage| stage.kept > 0);
+    let catalogue = Catalogue::new(&curve.game.about().name, stages, levels);
+    Ok(Run { catalogue, tallies, remeasured, warnings: all_warnings })
+}
+
+fn level_for(
+    evaluator: &Arc<Evaluator>,
+    date: &Date,
+    should_stop: ShouldStop,
+) -> Result<(Kept, Tally), Problem> {
+    let (stage, date) = (evaluator.stage(), date.to_string());
+    let mut candidates = Candidates::new(evaluator.clone(), Origins::Seeds(date.clone()));
+    for _ in 0..stage.max_samples(&stage.segments[0]) {
+        if should_stop() {
+            return Err(Problem::cancelled());
+        } else if candidates.has_made_nothing() {
+            break;
+        }
+        let evaluated = candidates.next(1)?;
+        if evaluated.rejections.is_empty()
+            && let Some(mut kept) = candidates.keep(&mut [evaluated], 1.0)?.pop()
+        {
+            kept.entry.date = Some(date);
+            let Tally { sampled, rejected, .. } = candidates.tally;
+            return Ok((kept, Tally { sampled, rejected, ..Tally::default() }));
+        }
+    }
+    Err(candidates.starved(&format!("it found no level for {date}"), None))
+}

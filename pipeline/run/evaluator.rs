@@ -1,0 +1,102 @@
+//! The steps for one stage and one set of parameters, with the cache in front of them.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use serde_json::Value;
+
+use super::cache::CacheBucket;
+use super::context::{RunContext, problem_at};
+use super::tally::Tally;
+use crate::curve::{Curve, Stage};
+use crate::game::Rejection;
+use crate::input::{self, Problem};
+use crate::puzzle::any_game::GameKind;
+use crate::puzzle::guard::guard;
+use crate::puzzle::verdict::Check;
+use crate::puzzle::wording::CUT_SHORT;
+use crate::search::stop::Stop;
+use crate::steps::Steps;
+use crate::steps::analyze::Analyzer;
+use crate::steps::filter::Filter;
+use crate::steps::generate::{Generator, Origin};
+use crate::steps::keep::{Evaluated, Kept, StepError};
+
+pub(super) struct Evaluator<'a> {
+    pub(super) steps: Steps<'a>,
+    pub(super) bucket: CacheBucket<'a>,
+    pub(super) context: &'a RunContext,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `params` is null for a hand-made stage.
+    pub(super) fn new(
+        curve: &'a Curve,
+        stage: &'a Stage,
+        params: &'a Value,
+        context: &'a RunContext,
+    ) -> Arc<Self> {
+        let analyzer = Analyzer::of(curve, stage, context.limits);
+        let filter = Filter::new(&analyzer, &stage.criteria);
+        let steps = Steps { generator: Generator { curve, stage, params }, analyzer, filter };
+        Arc::new(Self { steps, bucket: context.cache.bucket(curve, params, &stage.settings), context })
+    }
+
+    pub(super) fn stage(&self) -> &'a Stage {
+        self.steps.generator.stage
+    }
+
+    pub(super) fn allows_duplicates(&self) -> bool {
+        let about = self.steps.analyzer.game.about();
+        self.stage().criteria.allow.contains(&Rejection::Duplicate) || !about.rejects(Rejection::Duplicate)
+    }
+
+    pub(super) fn evaluate(&self, origin: Origin) -> Result<Evaluated, Problem> {
+        let key = self.cache_key(origin);
+        let mut evaluated =
+            self.attempt(origin, || Ok(self.steps.evaluate(origin, self.bucket.get(&key))?))?;
+        self.bucket.put(&key, &mut evaluated.candidate);
+        self.context.progress.sampled.fetch_add(1, Relaxed);
+        Ok(evaluated)
+    }
+
+    pub(super) fn keep(&self, chosen: &mut Evaluated) -> Result<Option<Kept>, Problem> {
+        let kept = self.attempt(chosen.origin, || self.steps.keep(chosen))?;
+        self.bucket.put(&self.cache_key(chosen.origin), &mut chosen.candidate);
+        Ok(kept)
+    }
+
+    /// Checks the examples of `impossible` in a tally that a user is going to see. Sampling alone
+    /// does not check the levels that it turns down.
+    pub(super) fn check_examples(&self, tally: &mut Tally) -> Result<(), Problem> {
+        let analyzer = &self.steps.analyzer;
+        for example in tally.examples.get_mut(Rejection::Impossible.name()).into_iter().flatten() {
+            let check = || {
+                let puzzle = analyzer.game.open(&example.level)?;
+                let within = example.budget.or(puzzle.supply()?);
+                Ok::<_, Stop>(analyzer.check_impossible(puzzle.as_ref(), within, example.states)?)
+            };
+            if analyzer.game.kind() != GameKind::BuiltIn
+                && self.attempt(example.origin, || Ok(guard(check)?))? == Some(Check::CutShort)
+            {
+                example.why += &format!(" That rests on {CUT_SHORT}.");
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn cache_key(&self, origin: Origin) -> String {
+        match origin {
+            Origin::Seed(seed) => seed.to_string(),
+            Origin::HandMade(place) => input::digest(self.stage().records[place].level.to_string()),
+        }
+    }
+
+    fn attempt<T>(&self, origin: Origin, work: impl FnOnce() -> Result<T, StepError>) -> Result<T, Problem> {
+        self.context.unless_cancelled()?;
+        let result = work();
+        // A search that is cancelled ends as if its time had run out.
+        self.context.unless_cancelled()?;
+        result.map_err(|error| problem_at(&self.steps.generator.place(origin), error))
+    }
+}

@@ -1,0 +1,184 @@
+//! What became of a stage's candidates, and why a stage could not be filled.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::curve::Stage;
+use crate::game::Metrics;
+use crate::steps::filter::NO_LEVEL;
+use crate::steps::generate::Origin;
+use crate::text::{count, grouped};
+
+/// The rejected levels that are remembered for each reason, and the values for each metric.
+const EXAMPLES: usize = 3;
+const VALUES: usize = 2000;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) sampled: u32,
+    pub(crate) rejected: BTreeMap<String, u32>,
+    /// The first few levels that were rejected for each reason.
+    pub(crate) examples: BTreeMap<String, Vec<Example>>,
+    /// For each metric, how it fell among the candidates that got far enough to be measured.
+    pub(crate) spreads: BTreeMap<String, Spread>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub(crate) origin: Origin,
+    /// Null if the seed gave none.
+    pub(crate) level: Value,
+    /// The budget that it was solved under, and the states that solving took.
+    pub(super) budget: Option<u32>,
+    pub(super) states: u64,
+    pub(crate) why: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spread {
+    pub(crate) least: f64,
+    pub(crate) most: f64,
+    /// The first of them, which are as good a sample as any.
+    pub(crate) values: Vec<f64>,
+}
+
+impl Spread {
+    fn add(&mut self, value: f64) {
+        (self.least, self.most) = (self.least.min(value), self.most.max(value));
+        if self.values.len() < VALUES {
+            self.values.push(value);
+        }
+    }
+
+    pub(crate) fn median(&self) -> f64 {
+        let mut values = self.values.clone();
+        values.sort_by(f64::total_cmp);
+        values[values.len() / 2]
+    }
+}
+
+impl Tally {
+    pub(crate) fn sample(&mut self, metrics: &Metrics) {
+        self.sampled += 1;
+        for (name, value) in metrics.iter() {
+            match self.spreads.get_mut(name) {
+                Some(spread) => spread.add(value),
+                None => {
+                    self.spreads
+                        .insert(name.to_owned(), Spread { least: value, most: value, values: vec![value] });
+                }
+            }
+        }
+    }
+
+    pub(super) fn reject(&mut self, name: &str, example: impl FnOnce() -> Example) {
+        let examples = self.examples.entry(name.to_owned()).or_default();
+        if examples.len() < EXAMPLES {
+            examples.push(example());
+        }
+        *self.rejected.entry(name.to_owned()).or_default() += 1;
+    }
+
+    pub(super) fn survivors(&self) -> u32 {
+        self.sampled - self.rejected.values().sum::<u32>()
+    }
+
+    pub(super) fn count_of(&self, rejection: &str) -> u32 {
+        self.rejected.get(rejection).copied().unwrap_or(0)
+    }
+
+    /// Adds the tally of another of the stage's segments.
+    pub(super) fn merge(&mut self, other: Self) {
+        self.sampled += other.sampled;
+        for (name, times) in other.rejected {
+            *self.rejected.entry(name).or_default() += times;
+        }
+        for (name, more) in other.examples {
+            let examples = self.examples.entry(name).or_default();
+            examples.extend(more.into_iter().take(EXAMPLES - examples.len()));
+        }
+        for (name, more) in other.spreads {
+            let spread = self.spreads.entry(name).or_insert(Spread { values: Vec::new(), ..more });
+            (spread.least, spread.most) = (spread.least.min(more.least), spread.most.max(more.most));
+            spread.values.extend(more.values);
+        }
+    }
+
+    /// The reasons with their counts, the commonest first.
+    pub(crate) fn by_count(&self) -> Vec<(&str, u32)> {
+        let mut reasons: Vec<_> = self.rejected.iter().map(|(name, &times)| (name.as_str(), times)).collect();
+        reasons.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
+        reasons
+    }
+
+    /// The filter that let the smallest share through, of the candidates that reached it.
+    pub(crate) fn tightest(&self, order: &[String]) -> Option<&str> {
+        let mut reasons = self.by_count();
+        reasons.sort_by_key(|(name, _)| order.iter().position(|other| other == name).unwrap_or(usize::MAX));
+        let mut reached = self.sampled;
+        let shares = reasons.into_iter().map(|(name, times)| {
+            // The added two keep a filter that met one candidate from looking the tightest.
+            let share = f64::from(times) / f64::from(reached + 2);
+            reached = reached.saturating_sub(times);
+            (share, name)
+        });
+        shares.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    }
+
+    /// Lines that say what starved a stage, and what might help. `order` is that of its filters.
+    pub(crate) fn explain(&self, stage: &Stage, order: &[String]) -> String {
+        let tightest = self.tightest(order);
+        let mut lines = vec![match tightest {
+            Some(name) => format!("`{name}` starved it. Of {}:", count(self.sampled, "candidate")),
+            None => format!("No filter turned down any of its {}.", count(self.sampled, "candidate")),
+        }];
+        for (name, times) in self.by_count() {
+            lines.push(format!("  {:>7}  {name}{}", grouped(times.into()), self.took(stage, name)));
+        }
+        lines.push(format!("help: {}", advice(tightest.unwrap_or(""))));
+        lines.join("\n")
+    }
+
+    /// The range that the metric behind a rejection really took.
+    pub(super) fn took(&self, stage: &Stage, rejection: &str) -> String {
+        let metric = rejection.strip_prefix("require.").unwrap_or(match rejection {
+            "zero_slack" => "slack",
+            "trivial" => "dumb_wins",
+            "dominated" => "corner_wins",
+            _ => "",
+        });
+        let wanted = stage.criteria.require.iter().find(|range| range.metric == metric);
+        let wanted = wanted.map(|range| format!("; the stage wants {range}")).unwrap_or_default();
+        match self.spreads.get(metric) {
+            Some(spread) => {
+                format!(
+                    ": `{metric}` ran from {} to {}, median {}{wanted}",
+                    spread.least,
+                    spread.most,
+                    spread.median()
+                )
+            }
+            None if metric.is_empty() => String::new(),
+            None if rejection == "zero_slack" => ": one line alone wins them".to_owned(),
+            None => format!(": no candidate had a `{metric}`{wanted}"),
+        }
+    }
+}
+
+fn advice(rejection: &str) -> &'static str {
+    match rejection {
+        NO_LEVEL => "the generator seldom makes a level from these `params`; loosen them",
+        "impossible" => "few of these levels can be won; loosen `params`, or a fixed `budget`",
+        "tangled" => "these levels are too big for the solver; shrink `params`, or raise `max_states`",
+        "zero_slack" => "loosen `budget` or `params`, or lower `min_slack`",
+        "trivial" | "dominated" => {
+            "make `params` harder, or waive it with `allow` if the stage is meant to be easy"
+        }
+        "duplicate" => "these `params` admit too few different levels; widen them, or lower `keep`",
+        "" => "raise `max_samples`",
+        _ => {
+            "change `params` or `require`, or raise `max_samples`; `winnable tune` searches for `params` that fit"
+        }
+    }
+}

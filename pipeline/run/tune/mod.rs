@@ -1,0 +1,210 @@
+//! Tuning: predicting a stage's yield and time, and searching for parameters that fill it.
+//!
+//! It is a local search: it turns one parameter at a time, tries each turn on a few seeds and the most
+//! promising on more, and follows the best. Before any level passes it is guided by how far levels
+//! get through the filters, and by how narrowly they miss a range. It counts samples and never
+//! time, so it gives the same answer on every machine.
+
+mod knobs;
+mod trial;
+
+pub(crate) use trial::Forecast;
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::context::RunContext;
+use super::sampler::Sampler;
+use crate::curve::Curve;
+use crate::input::Problem;
+use knobs::{Knob, Params};
+use trial::Trial;
+
+/// The seeds for a first look at a turn, and for a closer one.
+const FEW_SEEDS: u32 = 8;
+const MORE_SEEDS: u32 = 32;
+
+/// The turns of a round that get the closer look.
+const FINALISTS: usize = 3;
+
+#[derive(Clone)]
+pub(crate) struct TuneTarget {
+    /// A stage that yields less is tuned even if it can be filled.
+    pub(crate) least_yield: f64,
+    /// The most sets of parameters to try for one stage.
+    pub(crate) trials: usize,
+    /// The parameters that may change; any, if this is empty.
+    pub(crate) only: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Tuned {
+    pub(crate) stage: String,
+    pub(crate) before: Forecast,
+    /// How many sets of parameters were tried.
+    pub(crate) trials: usize,
+    pub(crate) changes: Vec<Change>,
+    /// The forecast with the changes, if there are any. The stage has then really been filled.
+    pub(crate) after: Option<Forecast>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Change {
+    pub(crate) param: String,
+    pub(crate) from: Value,
+    pub(crate) to: Value,
+}
+
+impl Tuned {
+    pub(crate) fn is_starved(&self) -> bool {
+        self.after.is_none() && !self.before.fills
+    }
+}
+
+/// Forecasts a stage that samples and, if it is short of `target`, searches for better parameters.
+/// Returns the curve with them too.
+pub(crate) fn tune(
+    curve: &Curve,
+    stage: usize,
+    target: &TuneTarget,
+    context: &RunContext,
+) -> Result<(Tuned, Option<Curve>), Problem> {
+    let mut before = Forecast::of(curve, stage, context)?;
+    // A forecast from a few survivors is too rough to call a stage starved, or safe.
+    if before.is_doubtful {
+        before.fills = fills(curve, stage, context);
+    }
+    let mut tuned = Tuned {
+        stage: curve.stages[stage].name.clone(),
+        before,
+        trials: 0,
+        changes: Vec::new(),
+        after: None,
+    };
+    if tuned.before.fills && tuned.before.r#yield >= target.least_yield {
+        return Ok((tuned, None));
+    }
+    let (start, knobs) = knobs::of(curve, stage, &target.only);
+    let mut search =
+        ParamSearch { curve, stage, context, start: &start, tried: HashSet::new(), most: target.trials };
+    let params = search.run(&knobs, (2.0 * target.least_yield).clamp(0.2, 1.0))?;
+    tuned.trials = search.tried.len();
+    let changes = search.changes(&params);
+    if changes.is_empty() {
+        return Ok((tuned, None));
+    }
+    let better = curve.with_params(stage, &changes)?;
+    let after = Forecast { fills: fills(&better, stage, context), ..Forecast::of(&better, stage, context)? };
+    if !after.fills || tuned.before.fills && after.r#yield <= tuned.before.r#yield {
+        return Ok((tuned, None));
+    }
+    tuned.after = Some(after);
+    tuned.changes =
+        changes.into_iter().map(|(param, to)| Change { from: start[&param].clone(), param, to }).collect();
+    Ok((tuned, Some(better)))
+}
+
+/// Whether `generate` fills the stage, duplicates with other stages aside.
+fn fills(curve: &Curve, stage: usize, context: &RunContext) -> bool {
+    let stage = &curve.stages[stage];
+    stage
+        .segments
+        .iter()
+        .all(|segment| Sampler::new(curve, stage, segment, context).take(segment.count as usize).is_ok())
+}
+
+struct ParamSearch<'a> {
+    curve: &'a Curve,
+    stage: usize,
+    context: &'a RunContext,
+    start: &'a Params,
+    tried: HashSet<String>,
+    most: usize,
+}
+
+impl ParamSearch<'_> {
+    fn changes(&self, params: &Params) -> Params {
+        params.clone().into_iter().filter(|(name, value)| self.start[name] != *value).collect()
+    }
+
+    /// `None` for parameters that the game refuses, or fails on.
+    fn look(&self, params: &Params, seeds: u32) -> Option<Trial> {
+        let curve = self.curve.with_params(self.stage, &self.changes(params)).ok()?;
+        Trial::run(&curve, self.stage, seeds, self.context).ok()
+    }
+
+    /// The best parameters found. Small turns of the parameters that the curve spells out come
+    /// first, so that as little changes as can. Pairs come late, for where neither helps alone.
+    fn run(&mut self, knobs: &[Knob], enough: f64) -> Result<Params, Problem> {
+        let (written, others): (Vec<_>, Vec<_>) = knobs.iter().partition(|knob| knob.is_written);
+        let rounds = [
+            singly(&written, 1),
+            singly(&written, 3),
+            singly(&others, 1),
+            singly(&written, 7),
+            in_pairs(&written, 4),
+            singly(&others, 3),
+            in_pairs(&written, 10),
+            singly(&written, 2),
+            singly(&others, 7),
+        ];
+        let (mut best, mut round) =
+            ((self.start.clone(), Trial::run(self.curve, self.stage, MORE_SEEDS, self.context)?), 0);
+        while let Some(turns) = rounds.get(round).filter(|_| best.1.least_yield < enough) {
+            let mut turns = &turns[..];
+            round += 1;
+            // A turn that helped is tried again at once.
+            while let Some((turn, better)) = self.best_of(turns, &best) {
+                (best, round) = (better, 0);
+                turns = if best.1.least_yield < enough { std::slice::from_ref(turn) } else { &[] };
+            }
+        }
+        Ok(best.0)
+    }
+
+    /// The turn from `from` that does best, if it does better.
+    fn best_of<'t, 'k>(
+        &mut self,
+        turns: &'t [Turn<'k>],
+        from: &(Params, Trial),
+    ) -> Option<(&'t Turn<'k>, (Params, Trial))> {
+        let mut screened = Vec::new();
+        for turn in turns {
+            let turned =
+                turn.iter().try_fold(from.0.clone(), |params, (knob, notches)| knob.turn(&params, *notches));
+            let Some(params) = turned else { continue };
+            if self.tried.len() < self.most && self.tried.insert(Value::from(params.clone()).to_string()) {
+                let merit = if turns.len() > FINALISTS {
+                    self.look(&params, FEW_SEEDS).map(|it| it.merit)
+                } else {
+                    Some(0.0)
+                };
+                screened.extend(merit.map(|merit| (merit, turn, params)));
+            }
+        }
+        screened.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let finalists = screened.into_iter().take(FINALISTS);
+        let looked = finalists.filter_map(|(_, turn, params)| {
+            self.look(&params, MORE_SEEDS).map(|trial| (turn, (params, trial)))
+        });
+        let best = looked.reduce(|best, other| if other.1.1.merit > best.1.1.merit { other } else { best });
+        best.filter(|(_, (_, trial))| trial.merit > from.1.merit + 0.005)
+    }
+}
+
+/// Knobs, each with the notches that it is turned by.
+type Turn<'k> = Vec<(&'k Knob, i32)>;
+
+fn singly<'k>(knobs: &[&'k Knob], notches: i32) -> Vec<Turn<'k>> {
+    knobs.iter().flat_map(|&knob| [vec![(knob, -notches)], vec![(knob, notches)]]).collect()
+}
+
+fn in_pairs<'k>(knobs: &[&'k Knob], notches: i32) -> Vec<Turn<'k>> {
+    let pair = |(place, &one): (usize, &&'k Knob)| {
+        let others = singly(&knobs[place + 1..], notches).into_iter();
+        others.flat_map(move |other| [-notches, notches].map(|own| vec![(one, own), other[0]]))
+    };
+    knobs.iter().enumerate().flat_map(pair).collect()
+}

@@ -1,0 +1,103 @@
+//! What a designer should hear about a run that succeeded.
+
+use std::collections::{BTreeMap, HashMap};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::catalogue::lock::Lock;
+use crate::curve::{Curve, Stage};
+use crate::puzzle::guard::guard;
+use crate::puzzle::verdict::Check;
+use crate::puzzle::wording::{CUT_SHORT, NOT_GRADED};
+use crate::search::stop::Fault;
+use crate::steps::keep::Kept;
+use crate::text::{level_numbers, tidy};
+
+/// The warnings about a curve and the levels that it gave, in playing order.
+pub(super) fn warnings(curve: &Curve, lock: &Lock, levels: &[Kept]) -> Vec<String> {
+    let mut warnings = curve.game.about().warnings.clone();
+    let mut by_stage = HashMap::<&str, Vec<&Kept>>::new();
+    levels.iter().for_each(|kept| by_stage.entry(&kept.entry.stage).or_default().push(kept));
+    for stage in &curve.stages {
+        let levels = by_stage.get(stage.name.as_str()).map_or(&[][..], Vec::as_slice);
+        warnings.extend(odd_name(stage));
+        warnings.extend(unused_beam_width(curve, stage, levels));
+        warnings.extend(unused_metrics(stage, levels));
+    }
+    warnings.extend(missing_stages(curve, lock));
+    let cut_short = levels.iter().filter(|kept| kept.check == Some(Check::CutShort));
+    let cut_short: Vec<_> = cut_short.map(|kept| kept.entry.number).collect();
+    if !cut_short.is_empty() {
+        let levels = level_numbers(&cut_short);
+        warnings.push(format!(
+            "the wins of {levels} are replayed, but what else is claimed of them rests on {CUT_SHORT}"
+        ));
+    }
+    warnings.extend(levels.iter().any(|kept| kept.may_lack_grading).then(|| NOT_GRADED.to_owned()));
+    warnings
+}
+
+/// A name as most keyboards would type it: in Unicode's composed form, with plain single spaces.
+pub(crate) fn as_typed(name: &str) -> String {
+    let is_invisible =
+        |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}');
+    name.nfc()
+        .filter(|c| !is_invisible(c))
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// A stage's seeds come from the exact bytes of its name, and two names can look the same.
+fn odd_name(stage: &Stage) -> Option<String> {
+    let usual = as_typed(&stage.name);
+    (usual != stage.name).then(|| {
+        format!(
+            "the name of stage `{usual}` is written \"{}\", with an unusual space or accent. Its levels come from \
+             that exact text, so typing it the usual way gives other levels",
+            stage.name.escape_default()
+        )
+    })
+}
+
+fn unused_beam_width(curve: &Curve, stage: &Stage, levels: &[&Kept]) -> Option<String> {
+    let level = &levels.first().filter(|_| stage.sets_beam_width)?.entry.level;
+    let has_own_solver: Result<_, Fault> = guard(|| curve.game.open(level)?.has_own_solver());
+    has_own_solver.ok()?.then(|| {
+        let game = &curve.game.about().name;
+        format!("`beam_width` does nothing in stage `{}`, since {game} has a solver of its own", stage.name)
+    })
+}
+
+/// A line for each metric that a stage weights or orders by, and that none of its levels has.
+fn unused_metrics(stage: &Stage, levels: &[&Kept]) -> Vec<String> {
+    let named =
+        stage.weights.iter().map(|(metric, _)| metric).chain(stage.order.iter().map(|order| &order.metric));
+    let is_unused = |metric: &&String| {
+        !levels.is_empty() && levels.iter().all(|kept| kept.entry.metrics.get(metric).is_none())
+    };
+    let warn = |metric| {
+        format!("no level of stage `{}` has a `{metric}`, so it weights and orders nothing", stage.name)
+    };
+    named.filter(is_unused).map(warn).collect()
+}
+
+/// A line for each stage that has locked levels, and that the curve no longer has.
+fn missing_stages(curve: &Curve, lock: &Lock) -> Vec<String> {
+    let mut missing = BTreeMap::<&str, Vec<u32>>::new();
+    for entry in
+        lock.levels.iter().filter(|entry| entry.seed.is_some() && curve.stage(&entry.stage).is_none())
+    {
+        missing.entry(&entry.stage).or_default().push(entry.number);
+    }
+    let warning = |(stage, numbers): (&str, Vec<u32>)| {
+        format!(
+            "the curve has no stage `{stage}`, under which it locks {}; they count towards no stage's `keep`. If the \
+             stage was renamed, it has been filled again: give it its old name back, or put the new one in {}",
+            level_numbers(&numbers),
+            tidy(&Lock::path(curve))
+        )
+    };
+    missing.into_iter().map(warning).collect()
+}
