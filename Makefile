@@ -3,7 +3,7 @@ CURVES ?= $(wildcard curves/*.toml)
 PROFILE ?= release
 WINNABLE = $(CARGO) run --quiet --profile $(PROFILE) --locked --
 
-.PHONY: catalogue verify test bench release-check cross-check bench-quest
+.PHONY: catalogue verify test bench release-check outside-check cross-check bench-quest
 .PHONY: fuzz semver-check adapters bench-adapters bench-korf bench-calibrate
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
@@ -25,7 +25,13 @@ bench:
 # The checks that are too slow for CI.
 release-check: fuzz cross-check
 	.ci/install
-	$(CARGO) test --locked --test ci -- --ignored
+	$(CARGO) test --locked --test ci -- --ignored --skip outside::
+
+# Checks against other people's data, in the folder DATA. tests/ci/outside.rs lists the files.
+outside-check:
+	$(if $(DATA),,$(error name the folder of data: make outside-check DATA=folder))
+	.ci/install
+	DATA="$(DATA)" $(CARGO) test --locked --test ci -- --ignored outside::
 
 # Feeds every parser mangled files; `make test` does the same, briefly. SEED=2 mangles others.
 fuzz:
@@ -57,6 +63,7 @@ bench-adapters:
 
 # Solves Korf's 100 fifteen-puzzles optimally, and prints the time. KORF=FILE names the boards.
 bench-korf:
+	$(if $(KORF),,$(error name the file of boards: make bench-korf KORF=file))
 	$(CARGO) test --release --locked --test ci --no-run
 	bash -c 'time $(CARGO) test --quiet --release --locked --test ci korf -- --ignored --nocapture'
 

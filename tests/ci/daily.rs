@@ -1,15 +1,8 @@
 //! Sandpile's generator, as it is emitted in TypeScript and Kotlin, against `winnable daily`.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-
 use serde_json::Value;
-use tempfile::TempDir;
 
-use crate::emitted::run;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::support::{Desk, repo};
 
 /// What the shipped curve leaves untried: a seed past 2³¹, boards that are not square, seeds that
 /// give no level, so many taps that most boards are ambiguous, a waiver, and every kind of range.
@@ -33,9 +26,9 @@ const NOT_DATES: [&str; 5] = ["2027-02-29", "2100-02-29", "2027-13-01", "2027-1-
 
 /// A folder with the generators of the shipped curve and of the awkward one, and the dates to ask
 /// each for; and for each, the lines that it must print.
-fn project() -> (TempDir, [(&'static str, Vec<String>); 2]) {
-    let dir = tempfile::tempdir().unwrap();
-    let shipped = fs::read_to_string(format!("{ROOT}/curves/sandpile.toml")).unwrap();
+fn project() -> (Desk, [(&'static str, Vec<String>); 2]) {
+    let desk = Desk::new();
+    let shipped = Desk::in_repo().read("curves/sandpile.toml");
     let shipped = shipped.replace("[output]", "[output]\nnamespace = \"shipped\"");
     // 1,000 dates each. One range has a leap day, and the other a century that lacks one.
     let curves = [
@@ -43,15 +36,14 @@ fn project() -> (TempDir, [(&'static str, Vec<String>); 2]) {
         ("awkward", AWKWARD, "2099-01-01 --through 2101-09-27"),
     ];
     let expected = curves.map(|(name, curve, dates)| {
-        fs::write(dir.path().join(format!("{name}.toml")), curve).unwrap();
-        run(dir.path(), &format!("winnable daily {name}.toml --no-cache --out {name} --date {dates}"), &[]);
-        let pack: Value =
-            serde_json::from_slice(&fs::read(dir.path().join(name).join("catalogue.json")).unwrap()).unwrap();
+        desk.write(&format!("{name}.toml"), curve);
+        desk.run(&format!("daily {name}.toml --no-cache --out {name} --date {dates}")).exits(0);
+        let pack = desk.read_json(&format!("{name}/catalogue.json"));
         let levels = pack["levels"].as_array().unwrap();
         assert_eq!(levels.len(), 1000);
         let dates: Vec<_> =
             levels.iter().map(|entry| entry["date"].as_str().unwrap()).chain(NOT_DATES).collect();
-        fs::write(dir.path().join(name).join("dates"), dates.join("\n")).unwrap();
+        desk.write(&format!("{name}/dates"), dates.join("\n"));
         if name == "awkward" {
             let crowded = &pack["stages"][0];
             assert!(crowded["rejected"]["ambiguous"].as_u64() > Some(100), "{}", pack["stages"]);
@@ -59,10 +51,8 @@ fn project() -> (TempDir, [(&'static str, Vec<String>); 2]) {
         }
         (name, levels.iter().map(line).chain(NOT_DATES.map(|_| "refused".to_owned())).collect())
     });
-    for file in ["print.cjs", "Print.kt"] {
-        fs::copy(format!("{ROOT}/tests/ci/daily/{file}"), dir.path().join(file)).unwrap();
-    }
-    (dir, expected)
+    desk.copy(&repo("tests/ci/daily"), ".");
+    (desk, expected)
 }
 
 fn line(entry: &Value) -> String {
@@ -74,9 +64,9 @@ fn line(entry: &Value) -> String {
     [&scalars[..], &lists].concat().join("|")
 }
 
-fn compare(dir: &Path, command: &str, expected: &[(&str, Vec<String>)]) {
+fn compare(desk: &Desk, command: &str, expected: &[(&str, Vec<String>)]) {
     for (name, lines) in expected {
-        let printed = run(dir, &format!("{command} {name}"), &[]);
+        let printed = desk.shell(&format!("{command} {name}")).exits(0).out;
         assert_eq!(printed.lines().count(), lines.len());
         for (day, (printed, line)) in printed.lines().zip(lines).enumerate() {
             assert_eq!(printed, line, "day {day} of the {name} curve");
@@ -86,38 +76,34 @@ fn compare(dir: &Path, command: &str, expected: &[(&str, Vec<String>)]) {
 
 #[test]
 fn typescript_makes_the_same_boards_in_any_time_zone() {
-    let (dir, expected) = project();
-    let files = ["shipped/dailySandpile.ts", "awkward/dailySandpile.ts"].map(str::to_owned);
-    fs::write(dir.path().join("package.json"), r#"{"type": "commonjs"}"#).unwrap();
+    let (desk, expected) = project();
+    let files = "shipped/dailySandpile.ts awkward/dailySandpile.ts";
+    desk.write("package.json", r#"{"type": "commonjs"}"#);
     let tsc = "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
                --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext";
-    run(dir.path(), tsc, &files);
-    run(dir.path(), &format!("eslint --max-warnings 0 --config {ROOT}/eslint.config.mjs"), &files);
-    compare(dir.path(), "env TZ=Pacific/Kiritimati node print.cjs", &expected[..1]);
-    compare(dir.path(), "env TZ=America/Los_Angeles node print.cjs", &expected[1..]);
+    desk.shell(&format!("{tsc} {files}")).exits(0);
+    let config = repo("eslint.config.mjs");
+    desk.shell(&format!("eslint --max-warnings 0 --config '{}' {files}", config.display())).exits(0);
+    compare(&desk, "env TZ=Pacific/Kiritimati node print.cjs", &expected[..1]);
+    compare(&desk, "env TZ=America/Los_Angeles node print.cjs", &expected[1..]);
 }
 
 #[test]
 fn kotlin_makes_the_same_boards() {
-    let (dir, expected) = project();
+    let (desk, expected) = project();
     let kotlinc = "kotlinc -Werror -include-runtime -d print.jar Print.kt shipped/DailySandpile.kt awkward/DailySandpile.kt";
-    run(dir.path(), kotlinc, &[]);
-    compare(dir.path(), "java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -jar print.jar", &expected);
+    desk.shell(kotlinc).exits(0);
+    compare(&desk, "java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -jar print.jar", &expected);
 }
 
 #[test]
 fn a_range_that_the_generator_cannot_measure_is_refused() {
     for template in ["daily_typescript", "daily_kotlin"] {
-        let dir = tempfile::tempdir().unwrap();
-        let curve = format!(
+        let desk = Desk::with_curve(&format!(
             "game = 'sandpile'\noutput.templates = ['{template}']\ndifficulty.linear.toppled = 1\n\
              [[stage]]\nname = 'one'\nkeep = 1\nrequire.difficulty.min = 1"
-        );
-        fs::write(dir.path().join("curve.toml"), curve).unwrap();
-        let mut winnable = Command::new(env!("CARGO_BIN_EXE_winnable"));
-        let output = winnable.args(["generate", "curve.toml"]).current_dir(&dir).output().unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(!output.status.success() && said.contains("stage `one` requires `difficulty`"), "{said}");
-        assert!(!dir.path().join("generated/catalogue.json").exists());
+        ));
+        desk.run("generate curve.toml").fails().complains("stage `one` requires `difficulty`");
+        assert!(!desk.path("generated/catalogue.json").exists());
     }
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::support::{Desk, Ran, WINNABLE, repo};
 
 fn tracked(pattern: &str) -> Vec<String> {
-    let listed = Ran::of(Command::new("git").args(["ls-files", pattern]).current_dir(repo(""))).exits(0);
+    let listed = Desk::in_repo().tool("git", &["ls-files", pattern]).exits(0);
     listed.out.lines().map(str::to_owned).collect()
 }
 

@@ -5,62 +5,39 @@
 mod answers;
 mod packs;
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
 use packs::{Pack, Packs};
 
-/// Runs a command in `dir`, and returns what it printed.
-pub(crate) fn run(dir: &Path, command: &str, more: &[String]) -> String {
-    let mut words = command.split(' ');
-    let program = match words.next().unwrap() {
-        "winnable" => PathBuf::from(env!("CARGO_BIN_EXE_winnable")),
-        local if local.starts_with("./") => dir.join(local),
-        installed => PathBuf::from(installed),
-    };
-    let output = Command::new(program).args(words).args(more).current_dir(dir).output();
-    let output = output.unwrap_or_else(|error| panic!("cannot run `{command}`: {error}; see .ci/install"));
-    let [printed, messages] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(
-        output.status.success(),
-        "`{command}` failed in {}:\n{printed:.3000}\n{messages:.3000}",
-        dir.display()
-    );
-    printed.into_owned()
-}
+use crate::support::{Desk, repo};
 
 /// A folder with every pack's file of one language, and the program that reads them.
 struct Project<'a> {
     packs: &'a Packs,
-    dir: PathBuf,
+    desk: Desk,
     files: Vec<String>,
 }
 
 impl<'a> Project<'a> {
     fn new(packs: &'a Packs, extension: &str, reader: Option<&str>) -> Self {
-        let dir = packs.dir.join(extension);
-        fs::create_dir(&dir).unwrap();
-        let copy = |from: PathBuf| {
-            let name = from.file_name().unwrap().to_str().unwrap().to_owned();
-            fs::copy(&from, dir.join(&name)).unwrap();
+        let desk = Desk::at(packs.desk.path(extension));
+        if let Some(reader) = reader {
+            desk.copy(&repo("tests/ci/emitted").join(reader), reader);
+        }
+        let copy = |pack: &Pack| {
+            let (name, code) = pack.file(extension);
+            desk.write(&name, code);
             name
         };
-        reader.map(|reader| copy(packs::fixture(reader)));
-        let files = packs.all.iter().map(|pack| copy(pack.file(extension))).collect();
-        Self { packs, dir, files }
+        let files = packs.all.iter().map(copy).collect();
+        Self { packs, desk, files }
     }
 
+    /// Runs a command that must succeed, and returns what it printed.
     fn run(&self, command: &str) -> String {
-        run(&self.dir, command, &[])
+        self.desk.shell(command).exits(0).out
     }
 
     fn run_on_files(&self, command: &str) {
-        run(&self.dir, command, &self.files);
-    }
-
-    fn write(&self, file: &str, text: &str) {
-        fs::write(self.dir.join(file), text).unwrap();
+        self.run(&format!("{command} {}", self.files.join(" ")));
     }
 
     fn modules(&self) -> impl Iterator<Item = (&Pack, &str)> {
@@ -70,14 +47,14 @@ impl<'a> Project<'a> {
     /// Runs `COMMAND MODULE QUESTIONS` for each pack, and checks its answers.
     fn ask(&self, command: &str) {
         for (pack, module) in self.modules() {
-            let questions = pack.questions_file().to_str().unwrap().to_owned();
-            answers::check(pack, &run(&self.dir, command, &[module.to_owned(), questions]));
+            self.desk.write("questions.tsv", answers::questions(pack));
+            answers::check(pack, &self.run(&format!("{command} {module} questions.tsv")));
         }
     }
 
     fn ask_for_puzzles(&self, command: &str, nulls: bool) {
         for (pack, module) in self.modules() {
-            self.write("puzzles.tsv", &answers::puzzle_questions(pack));
+            self.desk.write("puzzles.tsv", answers::puzzle_questions(pack));
             answers::check_puzzles(pack, &self.run(&format!("{command} {module} puzzles.tsv")), nulls);
         }
     }
@@ -85,7 +62,7 @@ impl<'a> Project<'a> {
 
 fn csharp(packs: &Packs) {
     let project = Project::new(packs, "cs", Some("Ask.cs"));
-    project.write(
+    project.desk.write(
         "Ask.csproj",
         r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
           <OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
@@ -93,7 +70,9 @@ fn csharp(packs: &Packs) {
           <GenerateDocumentationFile>true</GenerateDocumentationFile><UseAppHost>false</UseAppHost>
         </PropertyGroup></Project>"#,
     );
-    project.write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
+    project
+        .desk
+        .write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
     project.run("dotnet build --disable-build-servers --output out");
     project.ask("dotnet out/Ask.dll");
     project.ask_for_puzzles("dotnet out/Ask.dll", true);
@@ -101,12 +80,13 @@ fn csharp(packs: &Packs) {
 
 fn typescript(packs: &Packs) {
     let project = Project::new(packs, "ts", Some("ask.cjs"));
-    project.write("package.json", r#"{"type": "commonjs"}"#);
+    project.desk.write("package.json", r#"{"type": "commonjs"}"#);
     project.run_on_files(
         "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
          --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext --outDir out",
     );
-    project.run_on_files(&format!("eslint --max-warnings 0 --config {}/eslint.config.mjs", packs::ROOT));
+    project
+        .run_on_files(&format!("eslint --max-warnings 0 --config '{}'", repo("eslint.config.mjs").display()));
     project.ask("node ask.cjs");
     project.ask_for_puzzles("node ask.cjs", true);
 }
@@ -143,7 +123,7 @@ fn rust(packs: &Packs) {
         arms += &format!("{module:?} => ask::answer!({module}, {hint}, {on_date}),\n");
     }
     let main = format!("match std::env::args().nth(1).unwrap().as_str() {{\n{arms}_ => unreachable!() }}");
-    project.write("main.rs", &format!("mod ask;\n{modules}fn main() {{ {main} }}"));
+    project.desk.write("main.rs", format!("mod ask;\n{modules}fn main() {{ {main} }}"));
     project.run("rustc --edition 2024 --deny warnings main.rs");
     project.ask("./main");
 }
@@ -151,7 +131,7 @@ fn rust(packs: &Packs) {
 fn python(packs: &Packs) {
     let project = Project::new(packs, "py", Some("ask.py"));
     project.run_on_files("ruff check --no-cache");
-    project.run_on_files(&format!("mypy --strict --cache-dir {}/mypy", env!("CARGO_TARGET_TMPDIR")));
+    project.run_on_files(&format!("mypy --strict --cache-dir '{}/mypy'", env!("CARGO_TARGET_TMPDIR")));
     project.ask("python3 -W error ask.py");
     project.ask_for_puzzles("python3 -W error ask.py", true);
 }

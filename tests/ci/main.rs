@@ -1,5 +1,7 @@
-//! Tests that need more than Rust: other toolchains, which `.ci/install` provides, or outside data.
-//! Run them with `cargo test --test ci`. A missing tool fails a test; it never skips one.
+//! Tests that need more than Rust: the toolchains that `.ci/install` provides. Run them with
+//! `cargo test --test ci`. A missing tool fails a test; it never skips one.
+//!
+//! `make outside-check` runs the ignored tests of `outside`, and `make release-check` the other ignored ones.
 
 mod browser;
 mod cases;
@@ -10,9 +12,8 @@ mod docs;
 mod emitted;
 mod engines;
 mod install;
-mod korf;
 mod mcp;
-mod nonograms;
+mod outside;
 mod qqwing;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,10 +1,8 @@
 //! Generated Sudokus, judged by qqwing: a solver that shares nothing with ours.
 
-use std::fs;
-
 use serde_json::Value;
 
-use crate::emitted::run;
+use crate::support::Desk;
 
 const CURVE: &str = r#"
 game = "sudoku"
@@ -25,17 +23,13 @@ const BEYOND_SINGLES: [&str; 5] =
 
 #[test]
 fn qqwing_finds_one_solution_and_agrees_on_which_need_only_singles() {
-    let dir = tempfile::tempdir().unwrap();
-    let dir = dir.path();
-    fs::write(dir.join("curve.toml"), CURVE).unwrap();
-    run(dir, "winnable generate curve.toml --no-cache", &[]);
-    let catalogue: Value = serde_json::from_slice(&fs::read(dir.join("catalogue.json")).unwrap()).unwrap();
-    let levels = catalogue["levels"].as_array().unwrap();
+    let desk = Desk::with_curve(CURVE);
+    desk.run("generate curve.toml --no-cache").exits(0);
+    let levels = desk.levels(".");
     let grids: Vec<_> = levels.iter().map(|entry| entry["level"]["grid"].as_str().unwrap()).collect();
-    fs::write(dir.join("grids"), grids.join("\n") + "\n").unwrap();
+    desk.write("grids", grids.join("\n") + "\n");
 
-    let command = "qqwing --solve --count-solutions --stats --csv < grids";
-    let judged = run(dir, "sh -c", &[command.to_owned()]);
+    let judged = desk.shell("qqwing --solve --count-solutions --stats --csv < grids").exits(0).out;
     let rows: Vec<Vec<_>> = judged.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!((levels.len(), rows.len()), (1000, 1001));
     for ((entry, grid), row) in levels.iter().zip(grids).zip(&rows[1..]) {

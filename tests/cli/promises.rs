@@ -5,17 +5,7 @@ use serde_json::{Value, json};
 use winnable::Games;
 use winnable::game::Limits;
 
-use crate::support::{Desk, repo};
-
-fn game_names() -> Vec<String> {
-    Desk::new()
-        .run("games")
-        .out
-        .lines()
-        .filter_map(|line| line.split(' ').next())
-        .map(str::to_owned)
-        .collect()
-}
+use crate::support::{Desk, game_names, json_lines, repo};
 
 fn is_blessing() -> bool {
     std::env::var_os("BLESS").is_some()
@@ -25,8 +15,7 @@ fn is_blessing() -> bool {
 fn pins(game: &str) -> Vec<Value> {
     let path = repo(&format!("tests/fixtures/seeds/{game}.jsonl"));
     if is_blessing() && !path.exists() {
-        let catalogue = std::fs::read_to_string(repo(&format!("generated/{game}/catalogue.json"))).unwrap();
-        let levels = serde_json::from_str::<Value>(&catalogue).unwrap()["levels"].as_array().unwrap().clone();
+        let levels = Desk::in_repo().levels(&format!("generated/{game}"));
         let shipped = [0, levels.len() / 2, levels.len() - 1]
             .map(|place| (levels[place]["params"].clone(), &levels[place]["seed"]));
         let pin = |(params, seed): (Value, &Value)| {
@@ -38,7 +27,7 @@ fn pins(game: &str) -> Vec<Value> {
             shipped.into_iter().chain(plain.iter().map(|seed| (json!({}), seed))).map(pin).collect();
         std::fs::write(&path, lines).unwrap();
     }
-    std::fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    json_lines(&std::fs::read_to_string(path).unwrap())
 }
 
 fn sample(game: &str, params: &Value, seed: &Value) -> Value {

@@ -13,11 +13,11 @@ pub fn questions(pack: &Pack) -> String {
 
 pub fn check(pack: &Pack, printed: &str) {
     let (exchanges, answers) = (exchanges(pack), printed.lines());
-    assert_eq!(answers.clone().count(), exchanges.len(), "answers about {}", pack.dir.display());
+    assert_eq!(answers.clone().count(), exchanges.len(), "answers about {}", pack.name);
     for ((question, expected), answer) in exchanges.iter().zip(answers) {
         let answer = serde_json::from_str(answer).unwrap_or_else(|error| panic!("{error}: {answer:.300}"));
         if let Err(difference) = compare(expected, &answer) {
-            panic!("{}, asked {question:?}: {difference}", pack.dir.display());
+            panic!("{}, asked {question:?}: {difference}", pack.name);
         }
     }
 }

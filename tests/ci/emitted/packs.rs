@@ -1,14 +1,13 @@
 //! The catalogues that the tests emit, made by the binary as a user would make them.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::{answers, run};
-
-pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use super::answers;
+use crate::support::{Desk, repo};
 
 /// Whatever ends a string or a comment, or starts an escape or an interpolation, in some language.
 const AWKWARD: &str =
@@ -84,12 +83,8 @@ fn odd_levels() -> Vec<Value> {
     levels
 }
 
-pub fn fixture(name: &str) -> PathBuf {
-    Path::new(ROOT).join("tests/ci/emitted").join(name)
-}
-
 pub struct Packs {
-    pub dir: PathBuf,
+    pub desk: Desk,
     pub all: Vec<Pack>,
 }
 
@@ -98,38 +93,33 @@ impl Packs {
     fn new(folder: &str) -> Self {
         let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
         let _ = fs::remove_dir_all(&dir);
-        fs::create_dir_all(&dir).unwrap();
-        Self { dir, all: Vec::new() }
+        Self { desk: Desk::at(dir), all: Vec::new() }
     }
 
     fn starter(&self, game: &str) -> Value {
-        run(&self.dir, &format!("winnable init {game} --game {game}"), &[]);
-        toml::from_str(&fs::read_to_string(self.dir.join(game).join("curve.toml")).unwrap()).unwrap()
+        self.desk.run(&format!("init {game} --game {game}")).exits(0);
+        toml::from_str(&self.desk.read(&format!("{game}/curve.toml"))).unwrap()
     }
 
     fn add(&mut self, name: &str, mut curve: Value, command: &str) {
-        let dir = self.dir.join(name);
+        let desk = Desk::at(self.desk.path(name));
         let templates = ["csharp", "typescript", "kotlin", "gdscript", "lua", "rust", "python"];
         curve["output"] =
             json!({"name": format!("{name}_pack"), "namespace": "my.game", "templates": templates});
-        fs::create_dir_all(&dir).unwrap();
-        fs::write(dir.join("curve.toml"), toml::to_string(&curve).unwrap()).unwrap();
-        run(&dir, &format!("winnable {command} --out out"), &[]);
-        let catalogue = serde_json::from_slice(&fs::read(dir.join("out/catalogue.json")).unwrap()).unwrap();
-        let pack = Pack { dir, catalogue };
+        desk.write("curve.toml", toml::to_string(&curve).unwrap());
+        desk.run(&format!("{command} --out out")).exits(0);
+        let pack = Pack { name: name.to_owned(), catalogue: desk.read_json("out/catalogue.json"), desk };
         assert!(pack.levels().len() > 1 && pack.has("hints") == curve.get("hints").is_some(), "{name}");
-        fs::write(pack.questions_file(), answers::questions(&pack)).unwrap();
         self.all.push(pack);
     }
 
     /// Hand-made levels of a game in another process. The first has a budget and the rest have none.
     fn add_walk(&mut self, name: &str, levels: &[Value]) {
-        let dir = self.dir.join(name);
-        fs::create_dir(&dir).unwrap();
-        fs::copy(fixture("walk.py"), dir.join("walk.py")).unwrap();
-        fs::copy(Path::new(ROOT).join("adapters/python/winnable.py"), dir.join("winnable.py")).unwrap();
-        fs::write(dir.join("first.json"), levels[0].to_string()).unwrap();
-        fs::write(dir.join("rest.json"), json!(levels[1..]).to_string()).unwrap();
+        let desk = Desk::at(self.desk.path(name));
+        desk.copy(&repo("tests/ci/emitted/walk.py"), "walk.py");
+        desk.copy(&repo("adapters/python/winnable.py"), "winnable.py");
+        desk.write("first.json", levels[0].to_string());
+        desk.write("rest.json", json!(levels[1..]).to_string());
         let curve = json!({
             "engine": ["python3", "walk.py"],
             "hints": {"wrong_moves": 1},
@@ -144,8 +134,9 @@ impl Packs {
 }
 
 pub struct Pack {
-    pub dir: PathBuf,
+    pub name: String,
     pub catalogue: Value,
+    desk: Desk,
 }
 
 impl Pack {
@@ -161,12 +152,9 @@ impl Pack {
         self.levels().iter().any(|entry| entry["metrics"].get("budget").is_some())
     }
 
-    pub fn file(&self, extension: &str) -> PathBuf {
-        let mut files = fs::read_dir(self.dir.join("out")).unwrap().map(|file| file.unwrap().path());
-        files.find(|path| path.extension().is_some_and(|its| its == extension)).unwrap()
-    }
-
-    pub fn questions_file(&self) -> PathBuf {
-        self.dir.join("questions.tsv")
+    /// The name and the text of the emitted file that has this extension.
+    pub fn file(&self, extension: &str) -> (String, String) {
+        let suffix = format!(".{extension}");
+        self.desk.files("out").into_iter().find(|(name, _)| name.ends_with(&suffix)).unwrap()
     }
 }

@@ -1,19 +1,19 @@
 //! The engines of `tests/engines`, each with one flaw that must be reported for what it is.
 
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
-use tempfile::{TempDir, tempdir};
+use serde_json::json;
 
-use super::{ROOT, Ran, built, levels, quoted, run};
+use super::{ask, built, quoted};
+use crate::support::{Desk, Ran, json_lines, repo};
 
 const LEVEL: &str = r#"{"target": 30}"#;
 
 fn python(flaw: &str) -> Vec<String> {
-    vec!["python3".to_owned(), format!("{ROOT}/tests/engines/broken.py"), flaw.to_owned()]
+    vec!["python3".to_owned(), repo("tests/engines/broken.py").display().to_string(), flaw.to_owned()]
 }
 
 fn csharp(flaw: &str) -> Vec<String> {
@@ -23,28 +23,23 @@ fn csharp(flaw: &str) -> Vec<String> {
 
 /// The same flawed game through each adapter.
 fn each(flaw: &str) -> [Vec<String>; 3] {
-    let node = vec!["node".to_owned(), format!("{ROOT}/tests/engines/broken.mjs"), flaw.to_owned()];
+    let node =
+        vec!["node".to_owned(), repo("tests/engines/broken.mjs").display().to_string(), flaw.to_owned()];
     [python(flaw), node, csharp(flaw)]
 }
 
 fn conform(engine: &[String]) -> Ran {
-    run(ROOT, &["winnable", "conform", "--engine", &quoted(engine)], "")
+    ask(engine, "conform", "")
 }
 
 fn prove(engine: &[String]) -> Ran {
-    run(ROOT, &["winnable", "solve", "--engine", &quoted(engine), "-", "--prove", "--json"], LEVEL)
+    ask(engine, "solve - --prove --json", LEVEL)
 }
 
 /// A folder with a curve of one stage; `top` and `stage` are lines for those two places.
-fn curve(engine: &[String], top: &str, stage: &str) -> TempDir {
-    let (dir, engine) = (tempdir().unwrap(), json!(engine));
-    let text = format!("engine = {engine}\n{top}\n[[stage]]\nname = 'only'\nkeep = 2\n{stage}\n");
-    fs::write(dir.path().join("curve.toml"), text).unwrap();
-    dir
-}
-
-fn generate(dir: &TempDir) -> Ran {
-    run(dir, &["winnable", "generate", "curve.toml"], "")
+fn curve(engine: &[String], top: &str, stage: &str) -> Desk {
+    let engine = json!(engine);
+    Desk::with_curve(&format!("engine = {engine}\n{top}\n[[stage]]\nname = 'only'\nkeep = 2\n{stage}\n"))
 }
 
 /// Waits for every process to go whose command line holds `mark`.
@@ -66,12 +61,10 @@ fn processes(mark: &str) -> usize {
 
 #[test]
 fn every_adapter_draws_the_pinned_random_numbers() {
-    let pinned = fs::read_to_string(format!("{ROOT}/tests/fixtures/rng.jsonl")).unwrap();
-    let pinned: Vec<Value> = pinned.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let pinned = json_lines(&Desk::in_repo().read("tests/fixtures/rng.jsonl"));
     for mut command in each("rng") {
         command.extend(pinned.iter().map(|line| line["seed"].to_string()));
-        let command: Vec<_> = command.iter().map(String::as_str).collect();
-        assert_eq!(run(ROOT, &command, "").exits(0).lines(), pinned, "{command:?}");
+        assert_eq!(Desk::in_repo().shell(&quoted(&command)).exits(0).json(), pinned, "{command:?}");
     }
 }
 
@@ -79,7 +72,7 @@ fn every_adapter_draws_the_pinned_random_numbers() {
 fn without_a_flaw_the_game_conforms_and_every_adapter_proves_the_same() {
     let proofs = each("none").map(|engine| {
         conform(&engine).exits(0);
-        prove(&engine).exits(0).lines().remove(0)
+        prove(&engine).exits(0).json().remove(0)
     });
     // 1, 4, 7, 14, 15, 30: four moves reach at most 28.
     assert_eq!(proofs[0]["shortest"], 5);
@@ -89,12 +82,12 @@ fn without_a_flaw_the_game_conforms_and_every_adapter_proves_the_same() {
 #[cfg(unix)]
 #[test]
 fn a_probe_does_not_ask_what_the_last_one_did() {
-    let dir = tempdir().unwrap();
-    let engine = ["sh".to_owned(), "-c".to_owned(), format!("tee -a asked | {}", quoted(&python("none")))];
-    let command = ["winnable", "analyze", "--engine", &quoted(&engine), "-", "--json", "--threads", "1"];
-    let metrics = run(&dir, &command, LEVEL).exits(0).lines().remove(0)["metrics"].take();
+    let desk = Desk::new();
+    let engine = quoted(&["sh", "-c", &format!("tee -a asked | {}", quoted(&python("none")))]);
+    let arguments = quoted(&["analyze", "--engine", &engine, "-", "--json", "--threads", "1"]);
+    let metrics = desk.run_with_input(&arguments, LEVEL).exits(0).json().remove(0)["metrics"].take();
     assert!(["winning_lines", "decision_width", "pass_rate"].iter().all(|name| metrics[name].is_number()));
-    let asked = fs::read_to_string(dir.path().join("asked")).unwrap();
+    let asked = desk.read("asked");
     let sessions: Vec<_> = asked.split(r#""open""#).skip(1).collect();
     let unasked = sessions.iter().filter(|session| !session.contains(r#""expand""#)).count();
     assert!(unasked >= 3, "{unasked} of {} sessions asked nothing", sessions.len());
@@ -137,16 +130,15 @@ fn conform_names_the_other_flaws() {
 
 #[test]
 fn generate_writes_nothing_for_an_engine_that_does_not_conform() {
-    let dir = curve(&python("merges"), "", "");
-    generate(&dir).exits(1).says("`key` merges different states");
-    assert!(!dir.path().join("generated").exists());
+    let desk = curve(&python("merges"), "", "");
+    desk.run("generate curve.toml").exits(1).says("`key` merges different states");
+    assert!(!desk.path("generated").exists());
 }
 
 #[test]
 fn a_cross_check_sees_through_a_key_that_merges() {
     for engine in each("merges") {
-        let command = ["winnable", "solve", "--engine", &quoted(&engine), "-", "--cross-check"];
-        run(ROOT, &command, r#"{"target": 64}"#).exits(1);
+        ask(&engine, "solve - --cross-check", r#"{"target": 64}"#).exits(1);
     }
 }
 
@@ -156,8 +148,9 @@ fn a_failure_comes_with_its_seed_its_moves_and_its_last_words() {
         [("throws", "seven"), ("crashes", "stopped without answering"), ("hangs", "the engine hung")]
     {
         for engine in each(flaw) {
-            let dir = curve(&engine, "engine_timeout = 3", "");
-            let ran = generate(&dir).exits(1).says(words).says("from seed ").says("last words of");
+            let desk = curve(&engine, "engine_timeout = 3", "");
+            let ran =
+                desk.run("generate curve.toml").exits(1).says(words).says("from seed ").says("last words of");
             ran.says("after the moves: three three");
         }
     }
@@ -168,26 +161,15 @@ fn solve_reports_a_failure_as_an_error() {
     let strays = each("prints").map(|engine| (engine, "printed `debugging` to standard output"));
     let others = [(python("nonsense"), "answered nonsense"), (python("throws"), "in trip")];
     for (engine, words) in strays.into_iter().chain(others) {
-        assert_eq!(prove(&engine).exits(1).says(words).lines()[0]["status"], "error");
+        assert_eq!(prove(&engine).exits(1).says(words).json()[0]["status"], "error");
     }
 }
 
 #[test]
 fn the_memory_that_an_engine_holds_counts_against_the_limit() {
     for engine in each("none") {
-        let command = [
-            "winnable",
-            "solve",
-            "--engine",
-            &quoted(&engine),
-            "-",
-            "--prove",
-            "--json",
-            "--max-memory",
-            "4MB",
-        ];
-        let verdict =
-            run(ROOT, &command, r#"{"target": 1000000}"#).exits(2).says("--max-memory").lines().remove(0);
+        let ran = ask(&engine, "solve - --prove --json --max-memory 4MB", r#"{"target": 1000000}"#);
+        let verdict = ran.exits(2).says("--max-memory").json().remove(0);
         // An adapter reckons some hundreds of bytes a state, several times what winnable itself holds.
         assert!(verdict["states"].as_u64().unwrap() < 12_000, "{verdict}");
     }
@@ -201,7 +183,7 @@ fn an_engine_that_cannot_start_is_told_why() {
         (python("keyless"), "the game has no `key` method"),
         (python("newer"), "it speaks protocol 2"),
     ] {
-        assert_ne!(prove(&engine).says(words).exit, 0);
+        prove(&engine).fails().says(words);
     }
 }
 
@@ -211,11 +193,10 @@ fn an_engine_that_cannot_start_is_told_why() {
 fn garbled_replies_never_panic_or_hang() {
     let mut caught = 0;
     for seed in 0..std::env::var("FUZZ_RUNS").map_or(60, |runs| runs.parse().unwrap()) {
-        let engine = quoted(&[python("garbles"), vec![seed.to_string()]].concat());
-        let verb: &[&str] = if seed % 4 == 0 { &["solve", "--prove"] } else { &["analyze"] };
-        let ran = run(ROOT, &[&["winnable"], verb, &["--engine", &engine, "-"]].concat(), LEVEL);
-        assert!((0..=3).contains(&ran.exit) && !ran.said.contains("panicked"), "seed {seed}: {}", ran.said);
-        caught += usize::from(ran.said.contains("nonsense"));
+        let engine = [python("garbles"), vec![seed.to_string()]].concat();
+        let ran = ask(&engine, if seed % 4 == 0 { "solve - --prove" } else { "analyze -" }, LEVEL);
+        assert!((0..=3).contains(&ran.exit) && !ran.mentions("panicked"), "seed {seed}: {ran:?}");
+        caught += usize::from(ran.mentions("nonsense"));
     }
     assert!(caught > 10, "only {caught} replies were refused");
 }
@@ -225,20 +206,20 @@ fn garbled_replies_never_panic_or_hang() {
 #[test]
 fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
     for (engine, signal) in each("hangs").into_iter().zip(["-INT", "-KILL", "-TERM"]) {
-        let scratch = tempdir().unwrap();
-        let (mark, log) = (scratch.path().display().to_string(), scratch.path().join("log"));
+        let scratch = Desk::new();
+        let (mark, log) = (scratch.path("mark").display().to_string(), scratch.path("log"));
         let launched = ["sh".to_owned(), "-c".to_owned(), format!("{} {mark}; true", quoted(&engine))];
-        let dir = curve(&launched, "", "");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_winnable"));
-        command.args(["generate", "curve.toml"]).current_dir(&dir).env("WINNABLE_ENGINE_LOG", "1");
+        let desk = curve(&launched, "", "");
+        let mut command = desk.command("generate curve.toml");
+        command.env("WINNABLE_ENGINE_LOG", "1");
         let mut child =
             command.stdout(Stdio::null()).stderr(fs::File::create(&log).unwrap()).spawn().unwrap();
-        while !fs::read_to_string(&log).unwrap().contains("last words of") {
-            assert!(child.try_wait().unwrap().is_none(), "{}", fs::read_to_string(&log).unwrap());
+        while !scratch.read("log").contains("last words of") {
+            assert!(child.try_wait().unwrap().is_none(), "{}", scratch.read("log"));
             std::thread::sleep(Duration::from_millis(20));
         }
         assert_eq!(processes(&mark), 2);
-        run(ROOT, &["sh", "-c", &format!("kill {signal} {}", child.id())], "").exits(0);
+        desk.shell(&format!("kill {signal} {}", child.id())).exits(0);
         assert!(!child.wait().unwrap().success());
         assert_all_gone(&mark);
     }
@@ -247,9 +228,9 @@ fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
 #[test]
 fn a_level_of_every_kind_of_field_passes_through_csharp() {
     let params = r#"params = { name = "é \"😀\" \\ \n/", floor = "thin_ice", letter = "x", mask = 9007199254740993, share = 0.25, is_dark = true, start = [1, -2], grid = [[1], []], tags = ["a"], doors = { 3 = { target = 4 } } }"#;
-    let dir = curve(&csharp("shapes"), "", params);
-    generate(&dir).exits(0);
-    let mut entry = levels(&dir.path().join("generated")).remove(0);
+    let desk = curve(&csharp("shapes"), "", params);
+    desk.run("generate curve.toml").exits(0);
+    let mut entry = desk.levels("generated").remove(0);
     assert!(entry["level"].as_object_mut().unwrap().remove("spare").unwrap().is_u64());
     assert_eq!(entry["level"], json!(toml::from_str::<toml::Table>(params).unwrap()["params"]));
 
@@ -259,8 +240,6 @@ fn a_level_of_every_kind_of_field_passes_through_csharp() {
         (r#"{"mask": -1}"#, "`mask`: cannot read -1"),
         (r#"{"floor": "wet"}"#, "`floor`: cannot read \"wet\""),
     ] {
-        run(ROOT, &["winnable", "solve", "--engine", &quoted(&csharp("shapes")), "-"], level)
-            .exits(3)
-            .says(words);
+        ask(&csharp("shapes"), "solve -", level).exits(3).says(words);
     }
 }

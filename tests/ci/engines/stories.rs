@@ -2,43 +2,40 @@
 
 use serde_json::{Value, json};
 
-use super::{ROOT, built, quoted, run};
+use super::{ask, built};
 
-fn check(engine: &str) {
-    let ask = |words: &[&str], ready: &str, exit: i32| -> Value {
-        let command = [&["winnable", words[0], "--engine", engine, "--json", "-"], &words[1..]].concat();
-        run(ROOT, &command, &json!({"ready": ready}).to_string()).exits(exit).lines().remove(0)
+fn check(engine: &[impl AsRef<str>]) {
+    let answer = |arguments: &str, ready: &str, exit: i32| -> Value {
+        let level = json!({"ready": ready}).to_string();
+        ask(engine, &format!("{arguments} --json"), &level).exits(exit).json().remove(0)
     };
-    let all = ask(&["solve", "--prove"], "r", 1);
+    let all = answer("solve - --prove", "r", 1);
     let statuses: Vec<_> = all["worlds"].as_array().unwrap().iter().map(|world| &world["status"]).collect();
     assert_eq!(statuses, ["solved", "solved", "softlocks"]);
     assert_eq!((&all["world"], &all["assumptions"]), (&json!("adversarial"), &json!(["the knot holds"])));
     assert_eq!(all["solution"], json!(["take rope", "lower bridge", "cross"]));
     assert_eq!(all["softlocks"][0]["path"], json!(["take rope", "lower bridge", "signal: flood"]));
-    assert_eq!(ask(&["replay", "take rope; lower bridge; signal: flood"], "r", 0)["played"], 3);
-    assert_eq!(ask(&["solve", "--chapters", "--cross-check"], "r", 0)["status"], "softlocks");
+    assert_eq!(answer("replay - 'take rope; lower bridge; signal: flood'", "r", 0)["played"], 3);
+    assert_eq!(answer("solve - --chapters --cross-check", "r", 0)["status"], "softlocks");
 
-    let chapters = ["solve", "--chapters", "--world", "closed"];
-    assert_eq!(ask(&chapters, "cr", 0)["chapters"][1]["starts"], 2);
-    assert_eq!(ask(&chapters, "rt", 1)["status"], "checkpoint_mismatch");
-    assert_eq!(
-        ask(&["solve", "--from", "ready", "--goal", "all"], "b", 0)["solution"],
-        json!(["pet cat", "cross"])
-    );
-    assert_eq!(ask(&["solve", "--after", "signal: ebb"], "r", 0)["solution"], json!(["cross"]));
+    let chapters = "solve - --chapters --world closed";
+    assert_eq!(answer(chapters, "cr", 0)["chapters"][1]["starts"], 2);
+    assert_eq!(answer(chapters, "rt", 1)["status"], "checkpoint_mismatch");
+    assert_eq!(answer("solve - --from ready --goal all", "b", 0)["solution"], json!(["pet cat", "cross"]));
+    assert_eq!(answer("solve - --after 'signal: ebb'", "r", 0)["solution"], json!(["cross"]));
 }
 
 #[test]
 fn python() {
-    check("python3 -B tests/engines/bridge/bridge.py");
+    check(&["python3", "-B", "tests/engines/bridge/bridge.py"]);
 }
 
 #[test]
 fn javascript() {
-    check("node tests/engines/bridge/bridge.mjs");
+    check(&["node", "tests/engines/bridge/bridge.mjs"]);
 }
 
 #[test]
 fn csharp() {
-    check(&quoted(&built("tests/engines/bridge/Bridge.csproj", "Bridge")));
+    check(&built("tests/engines/bridge/Bridge.csproj", "Bridge"));
 }

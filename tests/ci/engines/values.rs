@@ -1,15 +1,10 @@
 //! A generated level crosses as JSON. It must arrive as it was made, or be refused at its key.
 
-use super::{ROOT, Ran, built, quoted, run};
-
-fn conform(engine: &[&str]) -> Ran {
-    let engine: Vec<_> = engine.iter().map(|word| word.to_string()).collect();
-    run(ROOT, &["winnable", "conform", "--engine", &quoted(&engine)], "")
-}
+use super::{ask, built};
 
 #[test]
 fn javascript_refuses_what_json_would_change() {
-    let with = |value| conform(&["node", "tests/engines/values/values.mjs", value]);
+    let with = |value| ask(&["node", "tests/engines/values/values.mjs", value], "conform", "");
     with("[null, 0.5, 1e300, 2 ** 53, 'é', { length: 1 }, Object.create(null)]").exits(0);
     for (value, words) in [
         ("new Set([1])", "`odd.inner[0]` is an instance of Set"),
@@ -32,7 +27,7 @@ fn javascript_refuses_what_json_would_change() {
 
 #[test]
 fn python_refuses_what_json_would_change() {
-    let with = |value| conform(&["python3", "tests/engines/values/values.py", value]);
+    let with = |value| ask(&["python3", "tests/engines/values/values.py", value], "conform", "");
     with("[None, 0.5, 2**64 - 1, -2**63, 'é', {'1': True}]").exits(0);
     for (value, words) in [
         ("2**70", "`odd.inner[0]` needs more than 64 bits"),
@@ -51,15 +46,15 @@ fn python_refuses_what_json_would_change() {
 #[test]
 fn python_refuses_a_method_under_another_languages_name() {
     for (name, meant) in [("lowerBound", "lower_bound"), ("HintKey", "hint_key"), ("Progress", "progress")] {
-        let ran = conform(&["python3", "tests/engines/values/values.py", "0", name]);
-        assert_ne!(ran.says(&format!("`{name}` is called `{meant}` in Python")).exit, 0);
+        let ran = ask(&["python3", "tests/engines/values/values.py", "0", name], "conform", "");
+        ran.fails().says(&format!("`{name}` is called `{meant}` in Python"));
     }
 }
 
 #[test]
 fn csharp_carries_what_it_can_and_refuses_the_rest() {
     let engine = built("tests/engines/values", "Values");
-    let with = |kind| conform(&[&engine[0], &engine[1], kind]);
+    let with = |kind| ask(&[engine[0].as_str(), &engine[1], kind], "conform", "");
     with("carried").exits(0);
     for (kind, words) in [
         ("private", "`odd.hidden`: 3 would come back as 0"),
