@@ -1,49 +1,83 @@
-//! Installing as a stranger would, outside the checkout.
+//! Building as a stranger would, outside the checkout.
 
-use std::process::Command;
+use std::path::Path;
 
-use crate::support::{Desk, Ran, repo};
+use crate::support::{Desk, Ran, game_names, repo};
 
-/// Installs with these arguments, and has the new binary make a catalogue of every game and a
-/// starter in every language.
-fn install_and_use(desk: &Desk, source: &[&str]) {
-    let mut install = Command::new(env!("CARGO"));
-    // A folder that outlives the test, so that the dependencies are built once.
-    install
-        .args(["install", "--debug", "--locked", "--root", "."])
-        .args(source)
-        .arg("--target-dir")
-        .arg(repo("target/install"));
-    Ran::of(install.current_dir(desk.path(""))).exits(0);
-    let installed = desk.path("bin/winnable");
-    let run = |arguments: &[&str]| desk.tool(installed.to_str().unwrap(), arguments).exits(0).out;
-    let games = run(&["games"]);
-    assert_eq!(games, desk.run("games").out);
-    for game in games.lines().filter_map(|line| line.split(' ').next()) {
-        run(&["init", game, "--game", game]);
-        run(&["generate", game]);
-        run(&["report", game]);
+/// The builds of this package that the tests make.
+#[derive(Clone, Copy)]
+pub enum Build {
+    Git,
+    Archive,
+    Dependency,
+}
+
+/// Runs a Cargo command that builds this package again, at the least cost. It reuses the checkout's
+/// built dependencies, and leaves the package itself unoptimised. Programs go to the test's folder,
+/// so the binary that other tests are running is not replaced.
+pub fn cargo_build(desk: &Desk, build: Build, verb: &str, arguments: &[&str]) -> Ran {
+    let manifest: toml::Table = toml::from_str(&Desk::in_repo().read("Cargo.toml")).unwrap();
+    let profiles = manifest["profile"].clone();
+    let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap().to_str().unwrap();
+    // Cargo reuses a dependency only if its profile is the same.
+    let checkout = toml::toml! {
+        profile = profiles
+        build = { build-dir = shared, target-dir = "target" }
+    };
+    // Cargo would take one copy of the package for another, unless their profiles differ.
+    let units = 20 + build as i64;
+    let package = toml::toml! {
+        [profile.dev.package.winnable]
+        opt-level = 0
+        debug-assertions = false
+        incremental = false
+        codegen-units = units
+    };
+    desk.write(".cargo/checkout.toml", checkout.to_string());
+    desk.write(".cargo/package.toml", package.to_string());
+    let config = [verb, "--config", ".cargo/checkout.toml", "--config", ".cargo/package.toml"];
+    desk.cargo(&[&config, arguments].concat())
+}
+
+/// Installs from `source`, and has the new binary make a catalogue of every game and a starter in
+/// every language.
+fn install_and_use(desk: &Desk, build: Build, source: &[&str]) {
+    cargo_build(desk, build, "install", &[&["--debug", "--locked", "--root", "."], source].concat()).exits(0);
+    let run = |arguments: &str| desk.shell(&format!("bin/winnable {arguments}")).exits(0).out;
+    assert_eq!(run("games"), desk.run("games").out);
+    for game in game_names() {
+        run(&format!("init {game} --game {game}"));
+        run(&format!("generate {game}"));
+        run(&format!("report {game}"));
     }
     for language in ["typescript", "python", "csharp", "rust"] {
-        run(&["init", language, "--language", language]);
+        run(&format!("init {language} --language {language}"));
     }
 }
 
 #[test]
-#[ignore = "slow: `make release-check`"]
+#[ignore = "slow; `make release-check` runs it"]
 fn from_git() {
-    install_and_use(&Desk::new(), &["--git", &format!("file://{}", repo("").display()), "winnable"]);
+    let url = format!("file://{}", repo("").display());
+    install_and_use(&Desk::new(), Build::Git, &["--git", &url, "winnable"]);
 }
 
 #[test]
-#[ignore = "slow: `make release-check`"]
+#[ignore = "slow; `make release-check` runs it"]
 fn from_the_package_archive() {
     let (desk, name) = (Desk::new(), format!("winnable-{}", env!("CARGO_PKG_VERSION")));
-    let mut package = Command::new(env!("CARGO"));
-    package
-        .args(["package", "--locked", "--no-verify", "--allow-dirty", "--target-dir"])
-        .arg(desk.path("target"));
-    Ran::of(package.current_dir(repo(""))).exits(0);
-    desk.tool("tar", &["xzf", &format!("target/package/{name}.crate")]).exits(0);
-    install_and_use(&desk, &["--path", &name]);
+    let target = desk.path("target");
+    Desk::in_repo()
+        .cargo(&[
+            "package",
+            "--locked",
+            "--no-verify",
+            "--allow-dirty",
+            "--target-dir",
+            target.to_str().unwrap(),
+        ])
+        .exits(0);
+    // With `-m` the files are new, so Cargo does not take an earlier run's build for theirs.
+    desk.shell(&format!("tar -m -xzf target/package/{name}.crate")).exits(0);
+    install_and_use(&desk, Build::Archive, &["--path", &name]);
 }

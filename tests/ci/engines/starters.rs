@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::install::{Build, cargo_build};
 use crate::support::{Desk, repo};
 
 fn init(language: &str) -> Desk {
@@ -107,12 +108,11 @@ fn csharp() {
 }
 
 #[test]
-#[ignore = "builds this crate again, as a dependency"]
+#[ignore = "builds this crate again, as a dependency; `make release-check` runs it"]
 fn rust_as_a_crate_of_its_own() {
     let desk = init("rust");
     desk.copy(&repo("Cargo.lock"), "Cargo.lock");
-    let target = format!("{}/starter", env!("CARGO_TARGET_TMPDIR"));
-    desk.cargo(&["run", "-q", "--target-dir", &target, "--", "generate", "curve.toml"]).exits(0);
+    cargo_build(&desk, Build::Dependency, "run", &["--", "generate", "curve.toml"]).exits(0);
     assert_eq!(desk.levels("generated"), *NATIVE);
 }
 
