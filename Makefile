@@ -37,10 +37,13 @@ outside-check:
 fuzz:
 	FUZZ_ROUNDS=$(or $(ROUNDS),20000) FUZZ_SEED=$(or $(SEED),1) $(CARGO) test --locked --lib fuzz
 
-# Fails if the Rust API has broken since BASELINE, by default the last tag.
-semver-check: BASELINE ?= $(shell git describe --tags --abbrev=0 2>/dev/null || echo origin/main)
+# Fails if the Rust API has broken since the commit BASELINE, by default that of release 0.1.0.
+# Neither Debian nor conda-forge has the tool. It is built unoptimised, which is much quicker.
+semver-check: BASELINE ?= 8783ad5
 semver-check:
-	$(CARGO) semver-checks --version >/dev/null 2>&1 || $(CARGO) install --locked cargo-semver-checks
+	$(CARGO) semver-checks --version >/dev/null 2>&1 || \
+		$(CARGO) install --debug --locked cargo-semver-checks@0.51.0 \
+		--config profile.dev.debug=false --config 'profile.dev.package."*".opt-level=0'
 	$(CARGO) semver-checks --default-features --release-type minor --baseline-rev $(BASELINE)
 
 # Holds quest's folds against the explicit search, on 10,000 random games.
