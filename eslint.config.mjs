@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/target/", "**/bin/", "**/obj/", "**/dist/"]),
+  globalIgnores(["**/target/", "**/bin/", "**/obj/", "**/dist/", "tests/fixtures/"]),
   js.configs.recommended,
   { files: ["**/*.{ts,mts,cts}"], extends: [typescript.configs.recommended] },
   { ignores: ["pipeline/**"], languageOptions: { globals: globals.node } },

@@ -1,8 +1,9 @@
-//! Sandpile's generator, as it is emitted in TypeScript and Kotlin, against `winnable daily`.
+//! Sandpile's generator, as it is emitted in TypeScript and Kotlin, against `winnable daily`. The
+//! programs that call it were written for release 0.1.0, and are frozen.
 
 use serde_json::Value;
 
-use crate::support::{Desk, repo};
+use crate::support::{Desk, RELEASE, repo};
 
 /// What the shipped curve leaves untried: a seed past 2³¹, boards that are not square, seeds that
 /// give no level, so many taps that most boards are ambiguous, a waiver, and every kind of range.
@@ -51,7 +52,7 @@ fn project() -> (Desk, [(&'static str, Vec<String>); 2]) {
         }
         (name, levels.iter().map(line).chain(NOT_DATES.map(|_| "refused".to_owned())).collect())
     });
-    desk.copy(&repo("tests/ci/daily"), ".");
+    desk.copy(&repo(RELEASE).join("daily"), ".");
     (desk, expected)
 }
 

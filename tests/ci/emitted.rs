@@ -1,15 +1,18 @@
 //! Emitted code, built and run by each language's own toolchain. A small program in each language,
 //! under `emitted/`, answers questions from the emitted code alone, and its answers must be those
 //! of `catalogue.json`.
+//!
+//! Those programs ignore how fields are spelt and typed. So each build also takes in a frozen program,
+//! which was written against the code of release 0.1.0 and must still compile and print the same.
 
 mod answers;
 mod packs;
 
 use packs::{Pack, Packs};
 
-use crate::support::{Desk, repo};
+use crate::support::{Desk, RELEASE, repo};
 
-/// A folder with every pack's file of one language, and the program that reads them.
+/// A folder with every pack's file of one language, and the programs that read them.
 struct Project<'a> {
     packs: &'a Packs,
     desk: Desk,
@@ -22,6 +25,7 @@ impl<'a> Project<'a> {
         if let Some(reader) = reader {
             desk.copy(&repo("tests/ci/emitted").join(reader), reader);
         }
+        desk.copy(&repo(RELEASE).join("programs"), ".");
         let copy = |pack: &Pack| {
             let (name, code) = pack.file(extension);
             desk.write(&name, code);
@@ -38,6 +42,11 @@ impl<'a> Project<'a> {
 
     fn run_on_files(&self, command: &str) {
         self.run(&format!("{command} {}", self.files.join(" ")));
+    }
+
+    /// Runs the frozen program, and checks what it prints.
+    fn run_released(&self, command: &str) {
+        assert_eq!(self.run(command), self.desk.read("expected.txt"));
     }
 
     fn modules(&self) -> impl Iterator<Item = (&Pack, &str)> {
@@ -74,6 +83,7 @@ fn csharp(packs: &Packs) {
         .desk
         .write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
     project.run("dotnet build --disable-build-servers --output out");
+    project.run_released("dotnet out/Ask.dll");
     project.ask("dotnet out/Ask.dll");
     project.ask_for_puzzles("dotnet out/Ask.dll", true);
 }
@@ -83,18 +93,20 @@ fn typescript(packs: &Packs) {
     project.desk.write("package.json", r#"{"type": "commonjs"}"#);
     project.run_on_files(
         "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
-         --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext --outDir out",
+         --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext --outDir out released.ts",
     );
     project
         .run_on_files(&format!("eslint --max-warnings 0 --config '{}'", repo("eslint.config.mjs").display()));
+    project.run_released("node out/released.js");
     project.ask("node ask.cjs");
     project.ask_for_puzzles("node ask.cjs", true);
 }
 
 fn kotlin(packs: &Packs) {
     let project = Project::new(packs, "kt", Some("Ask.kt"));
-    project.run_on_files("kotlinc -J-Xmx2g -Werror -include-runtime -d ask.jar Ask.kt");
-    project.ask("java -jar ask.jar");
+    project.run_on_files("kotlinc -J-Xmx2g -Werror -include-runtime -d ask.jar Ask.kt Released.kt");
+    project.run_released("java -cp ask.jar released.ReleasedKt");
+    project.ask("java -cp ask.jar AskKt");
 }
 
 /// Without Godot the code can be parsed, but not run.
@@ -104,6 +116,8 @@ fn gdscript(packs: &Packs) {
 
 fn lua(packs: &Packs) {
     let project = Project::new(packs, "lua", Some("ask.lua"));
+    project.run_released("lua5.4 released.lua");
+    project.run_released("luajit released.lua");
     project.ask("lua5.4 ask.lua");
     project.ask("luajit ask.lua");
     project.ask_for_puzzles("luajit ask.lua", false);
@@ -126,12 +140,18 @@ fn rust(packs: &Packs) {
     project.desk.write("main.rs", format!("mod ask;\n{modules}fn main() {{ {main} }}"));
     project.run("rustc --edition 2024 --deny warnings main.rs");
     project.ask("./main");
+    project.run("rustc --edition 2024 released.rs");
+    project.run_released("./released");
 }
 
 fn python(packs: &Packs) {
     let project = Project::new(packs, "py", Some("ask.py"));
     project.run_on_files("ruff check --no-cache");
-    project.run_on_files(&format!("mypy --strict --cache-dir '{}/mypy'", env!("CARGO_TARGET_TMPDIR")));
+    project.run_on_files(&format!(
+        "mypy --strict --cache-dir '{}/mypy' released.py",
+        env!("CARGO_TARGET_TMPDIR")
+    ));
+    project.run_released("python3 -W error released.py");
     project.ask("python3 -W error ask.py");
     project.ask_for_puzzles("python3 -W error ask.py", true);
 }

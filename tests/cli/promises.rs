@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use winnable::Games;
 use winnable::game::Limits;
 
-use crate::support::{Desk, game_names, json_lines, repo};
+use crate::support::{Desk, RELEASE, game_names, json_lines, repo};
 
 fn is_blessing() -> bool {
     std::env::var_os("BLESS").is_some()
@@ -78,10 +78,10 @@ fn each_seed_gives_the_level_that_it_always_has_and_plays_as_it_did() {
     }
 }
 
-#[test]
-fn files_of_format_1_open_whole() {
-    let desk = Desk::new();
-    desk.copy(&repo("tests/fixtures/format-1"), ".");
+/// Asserts that a folder's catalogue verifies and reads as it was stored, and that generating again
+/// obeys its lock file.
+fn check_stored_files(folder: &str) {
+    let desk = Desk::copy_of(folder);
     let stored = desk.levels("generated");
     desk.run("verify curve.toml").exits(0);
     for entry in &stored {
@@ -92,11 +92,24 @@ fn files_of_format_1_open_whole() {
     }
     desk.run("generate curve.toml").exits(0);
     desk.run("verify curve.toml").exits(0);
-    let (again, lock) =
-        (desk.levels("generated"), serde_json::from_str::<Value>(&desk.read("curve.lock.json")).unwrap());
+    let (again, lock) = (desk.levels("generated"), desk.read_json("curve.lock.json"));
     assert_eq!(again.len(), stored.len());
     for (entry, locked) in again.iter().zip(lock["levels"].as_array().unwrap()) {
         assert!(locked.as_object().unwrap().iter().all(|(key, value)| entry[key] == *value));
     }
     assert!(again.iter().all(|entry| entry["level"] != lock["vetoes"][0]["level"]));
+}
+
+#[test]
+fn files_of_format_1_open_whole() {
+    check_stored_files("tests/fixtures/format-1");
+}
+
+#[test]
+fn the_first_releases_catalogue_and_lock_file_of_each_game_open_whole() {
+    for game in
+        ["mines", "nonogram", "piles", "quest", "sandpile", "screw", "sliding", "sort", "sudoku", "swap"]
+    {
+        check_stored_files(&format!("{RELEASE}/games/{game}"));
+    }
 }

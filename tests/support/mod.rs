@@ -16,6 +16,9 @@ use serde_json::Value;
 
 pub const WINNABLE: &str = env!("CARGO_BIN_EXE_winnable");
 
+/// The frozen files of the first release, from the root of the repository.
+pub const RELEASE: &str = "tests/fixtures/release-0.1.0";
+
 /// A command that runs for longer than this has hung.
 const TIMEOUT: Duration = Duration::from_secs(900);
 

@@ -1,4 +1,4 @@
-// Answers the questions of answers.rs from emitted C#.
+// Answers the questions of answers.rs from emitted C#. With no arguments it runs Released.cs.
 using System;
 using System.Globalization;
 using System.IO;
@@ -11,6 +11,12 @@ static class Ask
 {
     static void Main(string[] args)
     {
+        if (args.Length == 0)
+        {
+            Released.Run();
+            return;
+        }
+
         // Levels must read the same on a phone that writes 0,5 and has its own minus sign.
         var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
         culture.NumberFormat.NumberDecimalSeparator = ",";

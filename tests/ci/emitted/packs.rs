@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use super::answers;
-use crate::support::{Desk, repo};
+use crate::support::{Desk, RELEASE, repo};
 
 /// Whatever ends a string or a comment, or starts an escape or an interpolation, in some language.
 const AWKWARD: &str =
@@ -55,7 +55,7 @@ pub static LARGE: LazyLock<Packs> = LazyLock::new(|| {
     packs.add("sort", sort, "generate curve.toml");
     let sudoku = json!({"game": "sudoku", "stage": [{"name": "easy", "keep": 5000, "choice": 1}]});
     packs.add("sudoku", sudoku, "generate curve.toml");
-    assert!(packs.all.iter().all(|pack| pack.levels().len() == 5000));
+    assert_eq!(packs.all.iter().filter(|pack| pack.levels().len() == 5000).count(), 2);
     packs
 });
 
@@ -89,11 +89,23 @@ pub struct Packs {
 }
 
 impl Packs {
-    /// The folder outlives the test, so that code which fails can be looked at.
+    /// Starts with the packs that the frozen programs import. The folder outlives the test,
+    /// so that code which fails can be looked at.
     fn new(folder: &str) -> Self {
         let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
         let _ = fs::remove_dir_all(&dir);
-        Self { desk: Desk::at(dir), all: Vec::new() }
+        let mut packs = Self { desk: Desk::at(dir), all: Vec::new() };
+        packs.add_released("sort", "sort", "generate curve.toml");
+        packs.add_released("sudoku", "sudoku", "generate curve.toml");
+        packs.add_released("daily", "sandpile", "daily curve.toml --date 2028-02-28 --through 2028-02-29");
+        packs
+    }
+
+    /// Today's code for the first release's curve and lock file of a game.
+    fn add_released(&mut self, name: &str, game: &str, command: &str) {
+        let (name, frozen) = (format!("released_{name}"), Desk::at(repo(RELEASE).join("games").join(game)));
+        self.desk.copy(&frozen.path("curve.lock.json"), &format!("{name}/curve.lock.json"));
+        self.add(&name, toml::from_str(&frozen.read("curve.toml")).unwrap(), command);
     }
 
     fn starter(&self, game: &str) -> Value {
