@@ -8,6 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::padding;
 use crate::game::Invalid;
 
 pub(super) const MOST_COLORS: usize = 26;
@@ -142,6 +143,9 @@ impl Level {
             }
             tubes.push(pieces);
         }
+        if let Some(cause) = padding::hidden(&tubes) {
+            return Err(refuse(cause));
+        }
         let mut names = tubes.concat();
         names.sort_unstable();
         let counts = names.chunk_by(|a, b| a == b).map(|same| (&same[0], same.len()));
@@ -151,16 +155,12 @@ impl Level {
             let odd = odd.join(", ");
             return Err(refuse(format!("each colour needs a multiple of {capacity} pieces, but {odd}")));
         }
-        let no_room = names.len() == capacity * tubes.len();
+        if let Some(doubt) = padding::doubt(&tubes, capacity) {
+            return Err(refuse(doubt));
+        }
         names.dedup();
         if !(1..=MOST_COLORS).contains(&names.len()) {
             return Err(refuse(format!("a level has 1 to {MOST_COLORS} colours, not {}", names.len())));
-        }
-        // Read as a colour, padding would turn a good level into one that is proved impossible.
-        let padding =
-            |name: &&Cow<str>| ["0", "-1", "empty", "none", "_", "-", "."].contains(&&*name.to_lowercase());
-        if no_room && let Some(name) = names.iter().find(padding) {
-            return Err(refuse(format!("every tube is full; if `{name}` marks a free place, leave it out")));
         }
         let number = |name: &Cow<str>| names.partition_point(|other| other <= name);
         let tubes = tubes.iter().map(|pieces| pieces.iter().map(number).collect()).collect();

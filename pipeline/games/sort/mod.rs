@@ -5,6 +5,7 @@ mod bound;
 mod draw;
 mod identity;
 mod level;
+mod padding;
 mod read;
 mod row;
 mod rules;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::level::{Level, MOST_CAPACITY, Rule, Written};
+use super::padding;
 use crate::game::Invalid;
 
 type Levels = Result<Vec<(usize, Level)>, Invalid>;
@@ -73,24 +74,38 @@ fn plain_text(text: &str) -> Levels {
         };
         let (line, level) =
             Draft { line, tubes: rows.iter().map(tube).collect(), capacity, rule }.finish()?;
-        // Blank lines part levels, so one that was meant as a tube would leave a level impossible.
-        if level
-            .tubes
-            .iter()
-            .all(|tube| tube.names().is_ok_and(|names| names.len() == level.capacity as usize))
-        {
-            return Err(Invalid::on_line(line, "every tube here is full; write an empty tube as `-`"));
-        }
+        refuse_missing_tubes(&level, capacity.is_some()).map_err(|cause| Invalid::on_line(line, cause))?;
         levels.push((line, level));
     }
     Ok(levels)
 }
 
-/// `#ff8800` is a colour.
+/// Blank lines part levels, so one that was meant as a tube would leave a level without it.
+fn refuse_missing_tubes(level: &Level, has_capacity: bool) -> Result<(), String> {
+    let tubes = level.tubes.iter().map(Written::names).collect::<Result<Vec<_>, _>>();
+    // Checking the level will name a bad piece.
+    let Ok(tubes) = tubes else { return Ok(()) };
+    let capacity = level.capacity as usize;
+    let cause = if tubes.iter().all(|tube| tube.len() == capacity) {
+        padding::doubt(&tubes, capacity).unwrap_or_else(|| "every tube is full".to_owned())
+    } else if !has_capacity && tubes.iter().all(|tube| (1..capacity).contains(&tube.len())) {
+        "no tube is full and none is empty; if each line is a tube, state the `capacity`".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(format!("{cause}; write an empty tube as `-`"))
+}
+
+/// `#ff8800` is a colour, and so are `#f80` and `#ff8800ff` on a line of nothing but colours.
 fn is_comment(line: &str) -> bool {
-    let Some(rest) = line.strip_prefix('#') else { return false };
-    let word = rest.split([' ', '\t', ',']).next().unwrap_or_default();
-    word.len() != 6 || !word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    let hex_digits = |word: &str| {
+        let digits = word.strip_prefix('#').filter(|rest| rest.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        digits.map_or(0, str::len)
+    };
+    let mut words = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(hex_digits);
+    line.starts_with('#')
+        && words.clone().next() != Some(6)
+        && !words.all(|digits| matches!(digits, 3 | 6 | 8))
 }
 
 #[derive(Default)]
@@ -113,6 +128,11 @@ impl Draft {
         let sizes: Vec<_> = (tallest..=MOST_CAPACITY as usize).filter(fits).collect();
         let capacity = match (self.capacity, &sizes[..]) {
             (Some(capacity), _) => capacity,
+            (None, [1]) => {
+                let cause =
+                    "no tube has more than one piece; write a tube as \"ABAB\", or as a list of its pieces";
+                return Err(Invalid::on_line(self.line, cause));
+            }
             (None, &[only]) => only as u32,
             // Checking the level will name the colours that do not add up.
             (None, []) => tallest.min(MOST_CAPACITY as usize) as u32,

@@ -185,9 +185,8 @@ fn identity_is_exact_up_to_tube_order_and_colour_names() {
 fn identity_copes_with_a_level_full_of_symmetry() {
     let pairs = |names: Vec<char>| {
         let tubes = names.chunks(2).flat_map(|pair| [[pair[0], pair[1]], [pair[1], pair[0]]]);
-        Sort.identity(&level(
-            json!({"tubes": tubes.map(String::from_iter).collect::<Vec<_>>(), "capacity": 2}),
-        ))
+        let tubes: Vec<_> = tubes.map(String::from_iter).chain([String::new()]).collect();
+        Sort.identity(&level(json!({"tubes": tubes, "capacity": 2})))
     };
     let mut shuffled: Vec<_> = ('a'..='z').collect();
     Rng::new(4).shuffle(&mut shuffled);
@@ -262,4 +261,54 @@ fn generated_levels_are_valid_and_measured() {
 fn empty_tubes_in_text_are_read_or_asked_for() {
     assert_eq!(read("red\tblue\nblue\tred\n\t\n"), read("red,blue\nblue,red\n,\n"));
     assert!(read("AB\nBA\n\n").unwrap_err().cause.contains("write an empty tube as `-`"));
+}
+
+#[test]
+fn full_tubes_are_a_question_that_names_the_likely_filler() {
+    let refusal = |tubes: Value| {
+        Sort.rules(&level(json!({"tubes": tubes, "capacity": 4})))
+            .err()
+            .map(|it| it.cause)
+            .unwrap_or_default()
+    };
+    for filler in ["AIR", "leer", "x", "0", "99", "A"] {
+        let pad = |tube: &str| -> Vec<String> {
+            tube.chars().map(|piece| if piece == ' ' { filler.to_owned() } else { piece.into() }).collect()
+        };
+        for tubes in
+            [&["rbr ", "brb ", "rb  ", "    "][..], &["rbr ", "brb ", "rb  "], &[" rbr", " brb", "  rb"]]
+        {
+            let cause = refusal(tubes.iter().map(|tube| json!(pad(tube))).collect());
+            assert!(cause.contains(&format!("if `{filler}` marks a free place")), "{cause}");
+        }
+        let cause = refusal(json!([" rb ", "brbr", "rb  ", "    "].map(pad)));
+        assert!(cause.contains(&format!("`{filler}`")) && cause.contains("tube 0 has it below"), "{cause}");
+    }
+    assert!(refusal(json!(["ABAB", "BABA", "XXXX"])).contains("if `X` marks"));
+    assert!(refusal(json!(["ABAB", "BABA"])).contains("add the empty tubes"));
+    assert!(read("r b r E\nb r b E\nr b E E").unwrap_err().cause.contains("if `E` marks"));
+    assert_eq!(refusal(json!(["AAAA", "BBBB"])), "");
+}
+
+#[test]
+fn padding_and_hidden_pieces_are_not_colours_where_there_is_room() {
+    let rules = |tubes: Value| Sort.rules(&level(json!({"tubes": tubes, "capacity": 2})));
+    assert!(rules(json!([["r", "none"], ["r", "none"], []])).err().unwrap().cause.contains("`none`"));
+    assert!(rules(json!([["?", "r"], ["?", "r"], []])).err().unwrap().cause.contains("hidden piece"));
+    assert!(rules(json!([["air", "fire"], ["fire", "air"], []])).is_ok());
+    assert!(rules(json!([[1, 0], [1, 0], []])).is_ok());
+}
+
+#[test]
+fn a_capacity_is_not_guessed_for_tubes_that_may_be_misread() {
+    // The tubes of the first are its columns.
+    assert!(read("r,g,b,,\ng,b,r,,\nb,r,g,,\nr,g,b,,").unwrap_err().cause.contains("state the `capacity`"));
+    assert!(read(r#"[["ABAB"], ["BABA"], []]"#).unwrap_err().cause.contains("more than one piece"));
+    assert_eq!(read("capacity: 3\nAB\nBA\nAB").unwrap()[0].1["tubes"], json!(["AB", "BA", "AB"]));
+}
+
+#[test]
+fn short_hex_colours_are_not_comments() {
+    let tubes = &read("#1 a comment\n#f00 #00f\n#00f #f00\n-").unwrap()[0].1["tubes"];
+    assert_eq!(*tubes, json!([["#f00", "#00f"], ["#00f", "#f00"], []]));
 }
