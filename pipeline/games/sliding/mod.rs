@@ -6,6 +6,7 @@ mod draw;
 mod generate;
 mod grid;
 mod pattern;
+mod read;
 mod rules;
 mod solve;
 mod tables;
@@ -65,10 +66,8 @@ impl Game for Sliding {
         SlidingRules::new(level)
     }
 
-    /// Boards as people type them: a row a line, with a blank line between boards.
     fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
-        let text = source.text().filter(|text| !text.trim_start().starts_with(['{', '[']))?;
-        Some(read_boards(text))
+        read::levels(source.text()?)
     }
 
     /// The numbers painted on the tiles make no new level: only where each must go.
@@ -87,28 +86,4 @@ impl Game for Sliding {
         // Each slide away from home costs another to come back.
         metrics.set("detours", (solution.len() as u32).saturating_sub(manhattan) / 2);
     }
-}
-
-fn read_boards(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
-    let (mut levels, mut in_board) = (Vec::<(usize, Level)>::new(), false);
-    for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim_start().starts_with('#')) {
-        let number = |word: &str| match word {
-            "." | "_" => Ok(0),
-            _ => word.parse().map_err(|_| {
-                Invalid::on_line(
-                    line,
-                    format!("`{word:.20}` is not a tile's number, nor `0`, `.` or `_` for the gap"),
-                )
-            }),
-        };
-        let words = text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        let row: Vec<u32> = words.map(number).collect::<Result<_, _>>()?;
-        let continues = std::mem::replace(&mut in_board, !row.is_empty());
-        match levels.last_mut() {
-            _ if row.is_empty() => {}
-            Some((_, level)) if continues => level.rows.push(row),
-            _ => levels.push((line, Level::of(vec![row]))),
-        }
-    }
-    Ok(levels)
 }

@@ -80,13 +80,37 @@ impl SlidingRules {
         let grid = Grid::new(rows, cols, homes[0]);
         let start =
             State { tiles: Tiles::new(&tiles), gap: Grid::find(&tiles, grid.gap), bound: grid.bound(&tiles) };
-        Ok(Self { solvable: grid.obstacle(&tiles).is_none(), grid, numbers, start })
+        let solvable = grid.obstacle(&tiles).is_none();
+        if rows == 1 || cols == 1 {
+            refuse_flattened(rows * cols, solvable)?;
+        }
+        Ok(Self { solvable, grid, numbers, start })
+    }
+
+    /// Whether the goal has the tiles in order and the gap last, as it does by default.
+    pub(super) fn has_usual_goal(&self) -> bool {
+        self.numbers.split_last().is_some_and(|(&last, tiles)| last == 0 && tiles.is_sorted())
     }
 
     /// The number on a cell, with 0 for the gap.
     pub(super) fn number(&self, state: &State, cell: Cell) -> u32 {
         self.numbers[usize::from(state.tiles[usize::from(cell)])]
     }
+}
+
+/// Refuses a board of one row or column that is likelier to be a rectangle written out flat: one
+/// that fills a square of 3×3 or more, or that fills any rectangle and cannot be won as it stands.
+fn refuse_flattened(cells: usize, solvable: bool) -> Result<(), Invalid> {
+    let Some(rows) = (2..=cells.isqrt()).rfind(|&rows| cells.is_multiple_of(rows)) else { return Ok(()) };
+    let cols = cells / rows;
+    if solvable && (rows != cols || rows == 2) {
+        return Ok(());
+    }
+    let cause = format!(
+        "`rows` has its {cells} numbers in a single line, where tiles cannot pass each other; \
+         if the board is {rows}×{cols}, write {rows} lists of {cols} numbers"
+    );
+    Err(Invalid::at("rows", cause))
 }
 
 /// The rows and columns of a rectangle that holds each number from 0 up once.

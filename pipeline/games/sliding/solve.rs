@@ -25,7 +25,10 @@ const BEAM_STATES: u64 = 300_000;
 
 pub(super) fn solve(rules: &SlidingRules, root: &State, within: u32, meter: &mut Meter) -> Answer<Cell> {
     if let Some(obstacle) = rules.grid.obstacle(&root.tiles) {
-        return Answer::impossible().note(obstacle);
+        // The board may have been made for another goal, such as the gap first or a spiral.
+        let usual = " (the goal has the tiles in order and the gap last, unless `goal` gives another)";
+        let goal = if rules.has_usual_goal() { usual } else { "" };
+        return Answer::impossible().note(format!("{obstacle}{goal}"));
     }
     if root.bound == 0 {
         return Answer::shortest(Vec::new());
@@ -88,7 +91,8 @@ impl Solver<'_> {
         let (grid, tiles) = (&self.rules.grid, &self.root.tiles[..]);
         let line = if with_tables {
             meter.hold(tables::BYTES)?;
-            deepen(grid, tiles, Views::new(grid, tiles), &mut self.lengths, allowance, meter)?
+            let views = Views::new(grid, tiles, meter)?;
+            deepen(grid, tiles, views, &mut self.lengths, allowance, meter)?
         } else {
             deepen(grid, tiles, Conflicts::new(grid, tiles), &mut self.lengths, allowance, meter)?
         };

@@ -6,10 +6,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use super::deepen::Guide;
 use super::grid::{Cell, Grid};
 use super::pattern::{GROUP, MOST_CELLS, Numbering, Pattern, Position};
+use crate::game::{Limit, Meter};
 
 /// The most groups on a board.
 const GROUPS: usize = (MOST_CELLS - 1).div_ceil(GROUP);
@@ -25,14 +28,29 @@ struct Tables {
 
 impl Tables {
     /// The tables for a grid. They are built on first use, and kept: there are few such grids.
-    fn shared(grid: &Grid) -> &'static Self {
+    ///
+    /// Building can take longer than a time limit allows. So another thread does it while this one
+    /// watches the clock, and a board that gives up waiting still leaves the tables to later ones.
+    fn shared(grid: &Grid, meter: &mut Meter) -> Result<&'static Self, Limit> {
         type Shelf = BTreeMap<(usize, usize, Cell), &'static OnceLock<Tables>>;
         static SHELF: Mutex<Shelf> = Mutex::new(BTreeMap::new());
         let mut shelf = SHELF.lock().unwrap_or_else(PoisonError::into_inner);
-        let place =
-            *shelf.entry((grid.rows, grid.cols, grid.gap)).or_insert_with(|| Box::leak(Box::default()));
+        let place = *shelf.entry((grid.rows, grid.cols, grid.gap)).or_insert_with(|| {
+            let (place, grid): (&'static OnceLock<Tables>, _) = (Box::leak(Box::default()), grid.clone());
+            let build = move || _ = place.get_or_init(|| Self::new(&grid));
+            if thread::Builder::new().spawn(build.clone()).is_err() {
+                build();
+            }
+            place
+        });
         drop(shelf);
-        place.get_or_init(|| Self::new(grid))
+        loop {
+            if let Some(tables) = place.get() {
+                return Ok(tables);
+            }
+            meter.spend(0)?;
+            thread::sleep(Duration::from_millis(1));
+        }
     }
 
     /// Groups are compact, since tiles get in the way of those whose homes are near theirs. They
@@ -81,7 +99,7 @@ struct View {
 }
 
 impl View {
-    fn new(grid: &Grid, tiles: &[Cell], transposed: bool) -> Self {
+    fn new(grid: &Grid, tiles: &[Cell], transposed: bool, meter: &mut Meter) -> Result<Self, Limit> {
         let [gap_row, gap_col] = grid.place(grid.gap);
         let flip = |at: usize, gap: usize, size: usize| if 2 * gap < size { at } else { size - 1 - at };
         let mut cells = [0; MOST_CELLS];
@@ -93,7 +111,7 @@ impl View {
         }
         let seen = |cell: Cell| cells[usize::from(cell)];
         let (rows, cols) = if transposed { (grid.cols, grid.rows) } else { (grid.rows, grid.cols) };
-        let tables = Tables::shared(&Grid::new(rows, cols, seen(grid.gap)));
+        let tables = Tables::shared(&Grid::new(rows, cols, seen(grid.gap)), meter)?;
         let groups = cells.map(|home| tables.groups[usize::from(home)]);
         let mut parts = [Part::default(); GROUPS];
         for (group, (part, pattern)) in (0..).zip(parts.iter_mut().zip(&tables.patterns)) {
@@ -105,7 +123,7 @@ impl View {
             *part =
                 Part { position, needs: pattern.needs(position, seen(Grid::find(tiles, grid.gap))).into() };
         }
-        Self { tables, cells, groups, parts, sum: parts.iter().map(|part| part.needs).sum() }
+        Ok(Self { tables, cells, groups, parts, sum: parts.iter().map(|part| part.needs).sum() })
     }
 
     #[inline]
@@ -139,8 +157,8 @@ pub(super) struct Change([(Part, u32); 2]);
 
 impl Views {
     /// For a board that can be solved.
-    pub(super) fn new(grid: &Grid, tiles: &[Cell]) -> Self {
-        Self([false, true].map(|transposed| View::new(grid, tiles, transposed)))
+    pub(super) fn new(grid: &Grid, tiles: &[Cell], meter: &mut Meter) -> Result<Self, Limit> {
+        Ok(Self([View::new(grid, tiles, false, meter)?, View::new(grid, tiles, true, meter)?]))
     }
 }
 

@@ -27,6 +27,10 @@ fn solvable(rows: usize, cols: usize, rng: &mut Rng) -> SlidingRules {
     boards.find(|rules| rules.grid.obstacle(&rules.start().tiles).is_none()).unwrap()
 }
 
+fn views(grid: &Grid, tiles: &[Cell]) -> Views {
+    Views::new(grid, tiles, &mut Meter::new(Limits::default())).unwrap()
+}
+
 fn length(grid: &Grid, tiles: &[Cell], guide: impl Guide) -> usize {
     let (lengths, meter) = (&mut Lengths { least: 0, most: 99 }, &mut Meter::new(Limits::default()));
     deepen(grid, tiles, guide, lengths, u64::MAX, meter).unwrap().unwrap().len()
@@ -40,7 +44,7 @@ fn the_cases_get_their_optimum() {
 #[test]
 fn parity_the_bound_and_the_solver_agree_with_brute_force() {
     let mut rng = Rng::new(1);
-    for (rows, cols) in [(1, 1), (1, 2), (1, 3), (4, 1), (1, 4), (2, 2), (2, 3), (3, 2)] {
+    for (rows, cols) in [(1, 1), (1, 2), (1, 3), (3, 1), (1, 5), (2, 2), (2, 3), (3, 2)] {
         for _ in 0..60 {
             let rules = any(rows, cols, &mut rng);
             let refused = rules.grid.obstacle(&rules.start().tiles).is_some();
@@ -59,7 +63,7 @@ fn tables_never_overestimate_and_keep_the_parity() {
             truth.states.iter().zip(truth.distances).step_by(1 + truth.states.len() / 5000)
         {
             assert_eq!(state.bound, rules.grid.bound(&state.tiles));
-            for bound in [state.bound, Views::new(&rules.grid, &state.tiles).bound()] {
+            for bound in [state.bound, views(&rules.grid, &state.tiles).bound()] {
                 let distance = distance.unwrap();
                 assert!(bound <= distance && bound % 2 == distance % 2 && (bound == 0) == (distance == 0));
             }
@@ -80,7 +84,7 @@ fn tables_find_the_same_optimum_wherever_the_goal_has_its_gap() {
             let from = grid.neighbours(gap)[rng.below(grid.neighbours(gap).len())];
             tiles.swap(std::mem::replace(&mut gap, from).into(), from.into());
         }
-        let (views, conflicts) = (Views::new(&grid, &tiles), Conflicts::new(&grid, &tiles));
+        let (views, conflicts) = (views(&grid, &tiles), Conflicts::new(&grid, &tiles));
         assert_eq!(length(&grid, &tiles, views), length(&grid, &tiles, conflicts));
     }
 }
@@ -128,7 +132,7 @@ fn the_wrong_parity_is_refused_without_a_search() {
     let rules = Sliding.rules(&Level::of(numbers.chunks(16).map(<[u32]>::to_vec).collect())).unwrap();
     let (found, states) = answer(&Local(rules), None, Limits::default());
     assert_eq!((found.outcome, states), (Outcome::Impossible, 0));
-    assert!(found.note.unwrap().contains("parity"));
+    assert!(found.note.is_some_and(|note| note.contains("parity") && note.contains("the gap last")));
 }
 
 #[test]
@@ -148,6 +152,60 @@ fn typed_boards_are_read() {
     assert_eq!(found, [(2, vec![vec![1, 2], vec![0, 3]]), (6, vec![vec![3, 1], vec![2, 0]])]);
     assert_eq!(read("1 2\nx 3").unwrap().unwrap_err().line, Some(2));
     assert!(read(" {\"rows\": []}").is_none());
+}
+
+#[test]
+fn numbers_in_a_single_line_are_a_square() {
+    let read = |text: &str| {
+        let levels = Sliding.read(&Source::new(text)).unwrap()?;
+        Ok::<Vec<_>, Invalid>(levels.into_iter().map(|(line, level)| (line, json!(level.rows))).collect())
+    };
+    let board = json!([[4, 1, 3], [7, 2, 5], [0, 8, 6]]);
+    for text in [
+        "4, 1, 3, 7, 2, 5, 0, 8, 6",
+        "4 1 3 7 2 5 _ 8 6",
+        "4;1;3;7;2;5;0;8;6",
+        "413725086",
+        "413/725/.86",
+        "4 1 3 / 7 2 5 / 0 8 6",
+        "413\n725\n086",
+        "4\n1\n3\n7\n2\n5\n0\n8\n6",
+        "[4,1,3,7,2,5,0,8,6]",
+        "[[4,1,3,7,2,5,0,8,6]]",
+        "[[4,1,3],[7,2,5],[0,8,6]]",
+    ] {
+        assert_eq!(read(text).unwrap(), [(1, board.clone())], "{text}");
+        if text.lines().count() == 1 {
+            assert_eq!(read(&format!("{text}\n{text}\n")).unwrap(), [(1, board.clone()), (2, board.clone())]);
+        }
+    }
+    for side in [2, 4, 5] {
+        let numbers: Vec<u32> = (0..side * side).collect();
+        let rows: Vec<_> = numbers.chunks(side as usize).collect();
+        assert_eq!(read(format!("{numbers:?}").trim_matches(['[', ']'])).unwrap(), [(1, json!(rows))]);
+    }
+    assert_eq!(read("123456789abcDE0F").unwrap()[0].1[3], json!([13, 14, 0, 15]));
+    assert_eq!(read("1 2 3 / 4 0 5").unwrap(), [(1, json!([[1, 2, 3], [4, 0, 5]]))]);
+    assert_eq!(read("#REF!,1,3,7,2,5,0,8,6\n4,1,3,7,2,5,0,8,6").unwrap_err().line, Some(1));
+    // The second starts with the board's number in its pack.
+    for text in ["\n2 1 3 4 5 0", "\n16 1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15", "\n[2, 1, 0]"] {
+        let refusal = read(text).unwrap_err();
+        assert!(refusal.line == Some(2) && refusal.cause.contains("`/` between the rows"), "{refusal}");
+    }
+}
+
+#[test]
+fn a_single_row_that_may_be_a_rectangle_is_a_question() {
+    for (rows, shape) in [
+        (json!([[4, 1, 3, 7, 2, 5, 0, 8, 6]]), "3×3"),
+        (json!([[1, 2, 3, 4, 5, 0, 6, 7, 8]]), "3×3"),
+        (json!([[2], [1], [3], [0]]), "2×2"),
+        (json!([[1, 2, 0, 4, 5, 3]]), "2×3"),
+    ] {
+        check_refusal(&Sliding, json!({"rows": rows}), &format!("if the board is {shape}"));
+    }
+    let line = |numbers: &[u32]| optimum(Sliding.rules(&Level::of(vec![numbers.to_vec()])).unwrap(), None);
+    assert_eq!((line(&[1, 0, 2, 3]), line(&[2, 1, 0])), (Some(2), None));
 }
 
 #[test]
