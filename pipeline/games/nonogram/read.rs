@@ -5,6 +5,8 @@ use super::grid::{Drawing, Size};
 use super::line::MAX_SIDE;
 use crate::game::Invalid;
 
+const CLUE_FORM: &str = "a clue is run lengths such as `3,1,2`, or 0 for an empty line";
+
 /// A line of the file, trimmed, and its number.
 type Line<'a> = (usize, &'a str);
 
@@ -76,8 +78,11 @@ fn non(lines: &[Line]) -> Result<Level, Invalid> {
             entries.push(Entry { key, value, line, body: Vec::new() });
         } else if let Some(entry) = entries.last_mut() {
             entry.body.push((line, text));
+        } else if is_clue((line, text)) {
+            return Err(Invalid::on_line(line, "this clue comes before `rows` and `columns`"));
         }
     }
+    refuse_lost_clues(&entries)?;
     // The format asks readers to pass over keys that they do not know, such as `title`.
     let find = |key: &str| {
         let mut found = entries.iter().filter(|entry| entry.key == key);
@@ -113,6 +118,27 @@ fn non(lines: &[Line]) -> Result<Level, Invalid> {
     Ok(level)
 }
 
+/// A mistyped clue that starts with a letter looks like a key. Passing over it, and over the clues
+/// under it, would leave a smaller puzzle with no solution.
+fn refuse_lost_clues(entries: &[Entry]) -> Result<(), Invalid> {
+    let mut follows_clues = false;
+    for entry in entries {
+        let key = entry.key.as_str();
+        let is_word = key.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2;
+        if follows_clues && !is_word {
+            return Err(Invalid::on_line(entry.line, CLUE_FORM));
+        }
+        follows_clues = matches!(key, "rows" | "columns");
+        let holds_cells = matches!(key, "goal" | "saved" | "solution");
+        if !follows_clues && !holds_cells && entry.body.iter().any(|&line| is_clue(line)) {
+            return Err(
+                entry.refuse("has clues under it, but they belong under `rows` or `columns`".to_owned())
+            );
+        }
+    }
+    Ok(())
+}
+
 impl Entry<'_> {
     fn refuse(&self, cause: String) -> Invalid {
         Invalid::on_line(self.line, format!("`{}` {cause}", self.key))
@@ -140,6 +166,12 @@ impl Entry<'_> {
             None if used == written.len() => &written[..],
             None => return Err(self.refuse(format!("has blank lines, so the file must give its `{side}`"))),
         };
+        // Some files give the number of clues here. Anything else may be the first clue.
+        if self.value.contains(char::is_numeric) && self.value.parse() != Ok(lines.len()) {
+            return Err(
+                self.refuse("has numbers beside it; put each clue on a line of its own under it".to_owned())
+            );
+        }
         lines.iter().map(|&line| clue(line)).collect()
     }
 
@@ -158,11 +190,16 @@ impl Entry<'_> {
     }
 }
 
+/// Whether a line could be the clue of a line with some runs. A year, for one, could not.
+fn is_clue(line: Line) -> bool {
+    clue(line).is_ok_and(|runs| runs.iter().max().is_some_and(|&longest| longest as usize <= MAX_SIDE))
+}
+
 fn clue((line, text): Line) -> Result<Vec<u32>, Invalid> {
     let words = text.split([',', ' ', '\t']).filter(|word| !word.is_empty());
     match words.map(str::parse).collect::<Result<Vec<u32>, _>>() {
         Ok(runs) if runs == [0] => Ok(Vec::new()),
         Ok(runs) if !runs.contains(&0) => Ok(runs),
-        _ => Err(Invalid::on_line(line, "a clue is run lengths such as `3,1,2`, or 0 for an empty line")),
+        _ => Err(Invalid::on_line(line, CLUE_FORM)),
     }
 }

@@ -1,14 +1,14 @@
-//! Mending a picture that needs a guess, with as few pixel edits as can be found.
+//! Mending a picture that line reasoning does not finish, with as few pixel edits as can be found.
 
 use std::cmp::Reverse;
 
 use super::draw;
 use super::grid::{Cell, Drawing, Grid};
 use super::rules::{Puzzle, list};
-use crate::game::{Limits, Meter};
+use crate::game::{Limit, Meter};
 
 /// The lines that each part of the repair may read. Counting work, not time, gives the same
-/// advice on every machine.
+/// advice on every machine, unless a time limit cuts it short.
 const EFFORT: u64 = 600_000;
 
 /// The undecided cells, and the edits that settle them. Clues with no solution get no advice.
@@ -17,8 +17,7 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
     let (picture, whose) = match &puzzle.goal {
         Some(goal) => (Some(goal.clone()), "the picture"),
         None => {
-            let mut meter = Meter::new(Limits::default().with_states(10 * EFFORT));
-            let found = puzzle.finish(stuck, &mut meter).ok()?;
+            let found = puzzle.finish(stuck, &mut puzzle.meter_for(10 * EFFORT)).ok()?;
             let solution = found.solutions.first();
             (solution.map(|grid| Drawing::new(size, |cell| grid.get(cell) == Some(true))), "one solution")
         }
@@ -27,7 +26,10 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
     let Some(picture) = picture else {
         return Some(format!("{text}:\n{}", draw::undecided(size, stuck, |_| None)));
     };
-    let edits = mend(&picture);
+    let edits = mend(&picture, &mut puzzle.meter_for(u64::MAX)).unwrap_or_else(|_| {
+        text += ". The time ran out before a repair was found";
+        Vec::new()
+    });
     let (erase, fill): (Vec<_>, Vec<_>) = edits.iter().partition(|&&cell| picture.filled(cell));
     let orders: Vec<_> = [("fill", fill, '+'), ("erase", erase, '-')]
         .iter()
@@ -43,16 +45,16 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
 }
 
 /// Pixels to flip, in reading order. The edited picture has been line-solved from scratch.
-pub(super) fn mend(picture: &Drawing) -> Vec<Cell> {
-    let mut editor = Editor { picture: picture.clone(), work: 0 };
-    let stuck = editor.solve();
+pub(super) fn mend(picture: &Drawing, meter: &mut Meter) -> Result<Vec<Cell>, Limit> {
+    let mut editor = Editor { picture: picture.clone(), work: 0, meter };
+    let stuck = editor.solve()?;
     let edits = |editor: &Editor| -> Vec<Cell> {
         picture.clues.size.cells().filter(|&at| editor.picture.filled(at) != picture.filled(at)).collect()
     };
-    editor.descend();
-    editor.fill_in();
-    editor.take_back(&edits(&editor));
-    let mut best = edits(&editor);
+    editor.descend()?;
+    editor.fill_in()?;
+    editor.take_back(&edits(&editor))?;
+    let best = edits(&editor);
 
     // Greed can miss the shortest repairs, so try those in full, likeliest pixels first.
     let mut pixels: Vec<_> = picture.clues.size.cells().collect();
@@ -60,30 +62,35 @@ pub(super) fn mend(picture: &Drawing) -> Vec<Cell> {
         let open = |cell| stuck.get(cell).is_none();
         (!open(cell), !picture.clues.size.around(cell).any(open))
     });
-    editor = Editor { picture: picture.clone(), work: 0 };
-    if let Some(shorter) = (1..best.len().min(3)).find_map(|count| editor.any_of(&pixels, count)) {
-        best = shorter;
-        best.sort_unstable();
+    editor = Editor { picture: picture.clone(), work: 0, ..editor };
+    for count in 1..best.len().min(3) {
+        if let Ok(Some(mut shorter)) = editor.any_of(&pixels, count) {
+            shorter.sort_unstable();
+            return Ok(shorter);
+        }
     }
-    best
+    Ok(best)
 }
 
-struct Editor {
+struct Editor<'m> {
     picture: Drawing,
     work: u64,
+    meter: &'m mut Meter,
 }
 
-impl Editor {
-    fn solve(&mut self) -> Grid {
-        self.picture.line_solve(&mut self.work)
+impl Editor<'_> {
+    fn solve(&mut self) -> Result<Grid, Limit> {
+        let before = self.work;
+        let grid = self.picture.line_solve(&mut self.work);
+        self.meter.spend(self.work - before).map(|()| grid)
     }
 
     /// How many cells would stay undecided with this pixel flipped.
-    fn undecided_with(&mut self, cell: Cell) -> usize {
+    fn undecided_with(&mut self, cell: Cell) -> Result<usize, Limit> {
         self.picture.flip(cell);
-        let undecided = self.solve().undecided;
+        let solved = self.solve();
         self.picture.flip(cell);
-        undecided
+        Ok(solved?.undecided)
     }
 
     /// The undecided blanks, those first that would make the longest runs if they were filled.
@@ -97,34 +104,36 @@ impl Editor {
 
     /// Flips whichever undecided pixel helps most, until the picture is mended or the effort spent.
     /// Where none helps at once, a longer run is the likeliest to help later.
-    fn descend(&mut self) {
+    fn descend(&mut self) -> Result<(), Limit> {
         let stop = self.work + 2 * EFFORT;
         while self.work < stop {
             let before = self.work;
-            let stuck = self.solve();
+            let stuck = self.solve()?;
             // A round may take an eighth of what is left, so a large picture is only sampled.
             let trials = (stop - before) / 8 / (self.work - before);
             let stride = stuck.undecided / (trials as usize).max(4) + 1;
-            match stuck.open_cells().step_by(stride).map(|cell| (self.undecided_with(cell), cell)).min() {
+            let tried = stuck.open_cells().step_by(stride).map(|cell| Ok((self.undecided_with(cell)?, cell)));
+            match tried.collect::<Result<Vec<_>, Limit>>()?.into_iter().min() {
                 Some((undecided, cell)) if undecided < stuck.undecided => self.picture.flip(cell),
                 _ => match self.blanks(&stuck).first() {
                     Some(&cell) => self.picture.flip(cell),
-                    None => return,
+                    None => break,
                 },
             }
         }
+        Ok(())
     }
 
     /// Fills undecided blanks until the picture is line-solvable. That must come: a line with
     /// undecided cells has a blank among them, and a full picture is line-solvable.
-    fn fill_in(&mut self) {
+    fn fill_in(&mut self) -> Result<(), Limit> {
         let mut batch = 1;
         let patient_until = self.work + EFFORT / 2;
         loop {
-            let stuck = self.solve();
+            let stuck = self.solve()?;
             let blanks = self.blanks(&stuck);
             if blanks.is_empty() {
-                return;
+                return Ok(());
             }
             if self.work > patient_until {
                 batch += batch / 4 + 1;
@@ -134,19 +143,20 @@ impl Editor {
     }
 
     /// Undoes each edit that the others have made needless.
-    fn take_back(&mut self, edits: &[Cell]) {
+    fn take_back(&mut self, edits: &[Cell]) -> Result<(), Limit> {
         let stop = self.work + EFFORT;
         for &cell in edits {
-            if self.work < stop && self.undecided_with(cell) == 0 {
+            if self.work < stop && self.undecided_with(cell)? == 0 {
                 self.picture.flip(cell);
             }
         }
+        Ok(())
     }
 
     /// `count` of these pixels that mend the picture, if the effort reaches them.
-    fn any_of(&mut self, pixels: &[Cell], count: usize) -> Option<Vec<Cell>> {
+    fn any_of(&mut self, pixels: &[Cell], count: usize) -> Result<Option<Vec<Cell>>, Limit> {
         if count == 0 {
-            return (self.solve().undecided == 0).then(Vec::new);
+            return Ok((self.solve()?.undecided == 0).then(Vec::new));
         }
         for (index, &cell) in pixels.iter().enumerate() {
             if self.work > EFFORT {
@@ -155,10 +165,10 @@ impl Editor {
             self.picture.flip(cell);
             let others = self.any_of(&pixels[..index], count - 1);
             self.picture.flip(cell);
-            if let Some(others) = others {
-                return Some([others, vec![cell]].concat());
+            if let Some(others) = others? {
+                return Ok(Some([others, vec![cell]].concat()));
             }
         }
-        None
+        Ok(None)
     }
 }

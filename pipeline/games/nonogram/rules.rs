@@ -1,14 +1,14 @@
 //! Playing a nonogram: fill cells until every line reads as its clue. Crosses are only notes.
 
 use std::fmt::Write;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use super::draw;
 use super::grid::{Cell, Clues, Drawing, Grid};
 use super::ladder::Readings;
 use super::line::runs_of;
 use super::search::{Found, two_solutions};
-use crate::game::{Answer, Meter, Picture, Rules};
+use crate::game::{Answer, Limits, Meter, Picture, Rules};
 
 /// One puzzle.
 pub(crate) struct Puzzle {
@@ -20,6 +20,9 @@ pub(crate) struct Puzzle {
     /// What the ladder last made of each line. A step changes few lines, and every step asks
     /// about them all.
     pub(super) readings: Mutex<Readings>,
+    /// A meter with the clock and memory of the last search. Advice comes right after a search and
+    /// is given no meter, but must keep to the same limits.
+    last_meter: Mutex<Meter>,
 }
 
 /// Fills or crosses an undecided cell.
@@ -45,7 +48,13 @@ pub(super) fn list(cells: &[Cell], most: usize) -> String {
 impl Puzzle {
     pub(super) fn new(clues: Clues, goal: Option<Drawing>) -> Self {
         let total = total(&clues.lines[..clues.size.height]);
-        Self { readings: Mutex::default(), clues, goal, total }
+        let last_meter = Mutex::new(Meter::new(Limits::default()));
+        Self { readings: Mutex::default(), last_meter, clues, goal, total }
+    }
+
+    /// A meter for this many states, with the clock and memory of the last search.
+    pub(super) fn meter_for(&self, states: u64) -> Meter {
+        self.last_meter.lock().unwrap_or_else(PoisonError::into_inner).part(states)
     }
 
     /// What is wrong with the clues at a glance, if anything.
@@ -131,6 +140,7 @@ impl Rules for Puzzle {
     }
 
     fn solve(&self, from: &Grid, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Mark>> {
+        *self.last_meter.lock().unwrap_or_else(PoisonError::into_inner) = meter.part(0);
         // Every win fills the same number of cells.
         if within.is_some_and(|within| from.filled as u64 + u64::from(within) < self.total) {
             return Some(Answer::impossible());

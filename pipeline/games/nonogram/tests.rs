@@ -165,7 +165,7 @@ fn repairs_work_and_one_edit_is_found_where_one_is_enough() {
             picture.flip(cell);
             picture.line_solve(&mut 0).undecided == 0
         };
-        let edits = repair::mend(&picture);
+        let edits = repair::mend(&picture, &mut Meter::new(Limits::default())).unwrap();
         assert!(edits.len() <= 1 || !picture.clues.size.cells().any(|cell| solvable_with(&picture, cell)));
         edits.iter().for_each(|&cell| picture.flip(cell));
         assert!(ladder_wins(&Level::of(&picture).puzzle().unwrap()));
@@ -181,6 +181,15 @@ fn advice_edits_the_picture_that_the_level_kept() {
         let advice = puzzle.advice(&puzzle.start()).unwrap();
         assert!(advice.contains("4 cells undecided") && advice.contains(edit), "{advice}");
     }
+}
+
+#[test]
+fn advice_keeps_to_the_clock_of_the_search() {
+    let puzzle = Level::of(&noise(&mut Rng::new(1), 40, 40, 0.35)).puzzle().unwrap();
+    let limits = Limits::default().with_time(std::time::Duration::ZERO);
+    puzzle.solve(&puzzle.start(), None, &mut Meter::new(limits));
+    let advice = puzzle.advice(&puzzle.start()).unwrap();
+    assert!(advice.contains("The time ran out before a repair was found"), "{advice}");
 }
 
 #[test]
@@ -231,6 +240,11 @@ fn text_files_are_read_however_they_are_written() {
         ("width 4000000000", 1, "1 to 125"),
         ("color a #ff0000\nrows\n1", 1, "colours"),
         ("#.\n#", 2, "row 1"),
+        ("rows\n1\nl,1\n1\ncolumns\n2\n1\n1", 3, "run lengths"),
+        ("rows\n1\n1\ncolumns\n1\nI", 6, "run lengths"),
+        ("rows\n1\nempty\n1\ncolumns\n1,1", 3, "`empty` has clues under it"),
+        ("rows: 2\n1\ncolumns\n2\n1", 1, "numbers beside it"),
+        ("2\nrows\n1\ncolumns\n2\n1", 1, "before `rows`"),
     ];
     for (text, line, cause) in faults {
         let invalid = read(text).unwrap_err();
