@@ -4,6 +4,8 @@ use super::Level;
 use super::grid::{ByDigit, cell_name};
 use crate::game::Invalid;
 
+const TWO_PUZZLES: &str = "this line has more than one puzzle; give each a line of its own";
+
 /// The givens of a level's `grid`.
 pub(super) fn givens(grid: &str) -> Result<ByDigit, Invalid> {
     let refuse = |cause| Err(Invalid::at("grid", cause));
@@ -51,6 +53,24 @@ fn is_ruled_line(line: &str) -> bool {
             && line.chars().all(|sign| is_rule(sign) || is_corner(sign))
 }
 
+fn digits(cells: &str) -> usize {
+    cells.matches(char::is_numeric).count()
+}
+
+/// Whether a field has as many empty cells as a puzzle does, where a solution or a hash has few.
+fn has_blanks(field: &str) -> bool {
+    field.chars().filter(|&sign| cell(sign) == Some('.')).count() > 20
+}
+
+/// Beside a puzzle, a line may hold its solution or a game in progress, but no other puzzle.
+fn refuse_other_puzzles(puzzle: &str, mut grids: impl Iterator<Item = String>) -> Result<(), String> {
+    let keeps_givens = |grid: &str| puzzle.chars().zip(grid.chars()).all(|(a, b)| a == '.' || a == b);
+    match grids.any(|grid| grid.contains('.') && !keeps_givens(&grid)) {
+        true => Err(TWO_PUZZLES.to_owned()),
+        false => Ok(()),
+    }
+}
+
 /// The cells on one line: a row's nine, or a whole puzzle's 81.
 fn cells(line: &str) -> Result<String, String> {
     // A puzzle on one line may share it with a name, a rating or its solution.
@@ -59,13 +79,23 @@ fn cells(line: &str) -> Result<String, String> {
         let cells: String = field.chars().map(cell).collect::<Option<_>>()?;
         (cells.len() == 81 && !field.chars().all(is_rule)).then_some(cells)
     };
-    // The puzzle is the grid with the fewest digits, and a mistyped one must not leave that to its solution.
-    let is_mistyped = |field: &str| whole(field).is_none() && field.chars().filter_map(cell).count() > 60;
-    let best = fields.clone().filter_map(whole).min_by_key(|cells| cells.matches(char::is_numeric).count());
-    match (best, fields.clone().find(|field| is_mistyped(field))) {
-        (Some(cells), Some(mistyped)) if !cells.contains('.') => return self::cells(mistyped),
-        (Some(cells), _) => return Ok(cells),
-        _ => {}
+    if let Some(puzzle) = fields.clone().filter_map(whole).min_by_key(|cells| digits(cells)) {
+        refuse_other_puzzles(&puzzle, fields.clone().filter_map(whole))?;
+        // A mistyped puzzle must not leave the verdict to its solution, or to its neighbour.
+        let rest = fields.filter(|field| whole(field).is_none() && !field.chars().all(is_rule));
+        let count = |field: &str| field.chars().filter_map(cell).count();
+        let is_solved = !puzzle.contains('.');
+        let is_mistyped =
+            |field: &&str| count(field) > 60 && (is_solved || count(field) < 90 && has_blanks(field));
+        return match rest.clone().find(is_mistyped) {
+            Some(mistyped) if is_solved => cells(mistyped),
+            Some(other) => cells(other).and(Err(TWO_PUZZLES.to_owned())),
+            None if is_solved && rest.map(count).sum::<usize>() > 60 => {
+                Err("this line has a full grid, and a puzzle in pieces; write its 81 cells together"
+                    .to_owned())
+            }
+            None => Ok(puzzle),
+        };
     }
     let line = line.split('#').next().unwrap_or_default();
     // A spreadsheet leaves an empty cell empty.
@@ -98,9 +128,20 @@ fn puzzles(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
     let (mut puzzles, mut rows, mut first, mut skipping) = (Vec::new(), String::new(), 0, false);
     let unfinished =
         |first, rows: &str| Invalid::on_line(first, format!("this grid has {} rows, not 9", rows.len() / 9));
+    let mut rows_together = 0;
     for (number, line) in (1..).zip(text.lines()) {
         let trimmed = line.trim();
-        if let Some(section) = trimmed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        // A blank line may part bands, or every two rows. Anywhere else, a row is missing or is one
+        // too many, and reading on would make grids of the halves of two.
+        if trimmed.is_empty() && is_ruled_line(line) {
+            if rows_together > 1 && rows.len() % 27 != 0 {
+                return Err(unfinished(first, &rows));
+            }
+            rows_together = 0;
+        }
+        let section = trimmed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let is_name = |name: &&str| name.starts_with(char::is_alphabetic) || name.len() < 9;
+        if let Some(section) = section.filter(is_name) {
             // An `.sdk` file may go on to the state of a game in progress.
             let not_puzzles = ["state", "solution", "pencilmarks", "colours", "colors", "properties"];
             skipping = not_puzzles.iter().any(|name| section.replace(' ', "").eq_ignore_ascii_case(name));
@@ -126,6 +167,7 @@ fn puzzles(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
             return Err(unfinished(first, &rows));
         }
         rows += &cells;
+        rows_together += 1;
         if rows.len() == 81 {
             puzzles.push((first, Level { grid: std::mem::take(&mut rows) }));
         }

@@ -31,6 +31,7 @@ fn every_customary_form_reads_the_same() {
         (2, format!("Grid 01\n{}", rows(|row| row.replace('.', "0")))),
         (2, format!("*-----------*\n{barred}")),
         (2, draw::text(&puzzle(GRID).start)),
+        (1, rows(|row| format!("{row}\n"))),
         (1, fields(",")),
         (1, fields("\t")),
         (1, fields(",").replace('\n', ",\n")),
@@ -59,7 +60,12 @@ fn a_bad_file_is_refused_at_its_line() {
         (format!("{},{}", &GRID[1..], GRID.replace('.', "1")), 1, "80 cells"),
         (format!("\n{eight_rows}"), 2, "8 rows"),
         (format!("{eight_rows}{GRID}"), 1, "8 rows"),
-        (format!("{eight_rows}\n{}", rows(str::to_owned)), 11, "8 rows"),
+        (format!("{eight_rows}\n{}", rows(str::to_owned)), 1, "8 rows"),
+        (format!("123456789\n{}\n", rows(str::to_owned)).repeat(9), 10, "1 rows"),
+        (format!("{GRID} {}", GRID.replace('5', ".").replacen('3', "2", 1)), 1, "more than one puzzle"),
+        (format!("{GRID} {}", &GRID[1..]), 1, "80 cells"),
+        (format!("{} {},{}", &GRID[..40], &GRID[40..], GRID.replace('.', "1")), 1, "in pieces"),
+        (format!("{GRID}\n[{GRID}]"), 2, "'[' is not a cell"),
     ] {
         let refusal = read(&text).unwrap_err();
         assert!(refusal.line == Some(line) && refusal.cause.contains(cause), "{refusal:?}");
