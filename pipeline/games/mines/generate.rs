@@ -2,6 +2,8 @@
 //! sticks. Moving a mine can spoil an earlier deduction, so a board counts only once a sweep from
 //! the first click has cleared it with no move at all.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::board::{CLOSED, Cell, FLAG, Field, MAX_SIDE, Size, View};
@@ -47,7 +49,29 @@ impl Params {
         Invalid::unless_within("width", self.width, 4..=MAX_SIDE)?;
         Invalid::unless_within("height", self.height, 4..=MAX_SIDE)?;
         // The first click opens nine cells, and one more must be left to deduce.
-        Invalid::unless_within("mines", self.mines, 1..=self.width * self.height - 10)
+        Invalid::unless_within("mines", self.mines, 1..=self.width * self.height - 10)?;
+        let hopeless = self.hopeless_mines();
+        if hopeless.contains(&self.mines) {
+            let (Self { width, height, mines, .. }, most) = (self, self.width * self.height * 2 / 5);
+            let cause = format!(
+                "with {mines} `mines`, a {width}×{height} board is too dense for the generator to make \
+                 free of guesses; try {most} or fewer"
+            );
+            return Err(Invalid::at("mines", cause));
+        }
+        Ok(())
+    }
+
+    /// The counts of mines with which every seed spends its whole effort in vain, as measured.
+    /// Levels get rare past two mines in five cells, the sooner the less edge a board has. They come
+    /// again where so few cells are safe that they form one patch. A small board is never refused,
+    /// since its seeds fail quickly.
+    fn hopeless_mines(&self) -> Range<usize> {
+        let area = self.width * self.height;
+        if area < 2048 {
+            return 0..0;
+        }
+        area * 2 / 5 + 4 * (self.width + self.height)..area - 800
     }
 }
 

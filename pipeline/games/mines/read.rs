@@ -16,7 +16,9 @@ pub(super) fn text(text: &str) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
 
 /// A row of cells that starts with `#` is a mistake to report, and must not vanish as a comment.
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && line.contains(|letter: char| letter.is_alphabetic() && !"oOxX".contains(letter))
+    let letters = line.matches(|letter: char| letter.is_alphabetic() && !"oOxX".contains(letter)).count();
+    // One stray letter among cells is a typo.
+    line.starts_with('#') && letters > usize::from(line.contains(['.', '*']))
 }
 
 fn board(lines: &[(usize, &str)]) -> Result<Level, Invalid> {

@@ -90,8 +90,13 @@ impl Rules for Board {
     /// than ran dry, this gives up too, and nobody takes "stuck" for a proof.
     fn solve(&self, from: &View, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Click>> {
         if from.blown_up {
-            let which = if self.field.mined(self.first) { "the first click" } else { "a click" };
-            return Some(Answer::impossible().note(format!("{which} is on a mine")));
+            let [row, column] = from.size.place(self.first);
+            return Some(Answer::impossible().note(match self.field.mined(self.first) {
+                true => {
+                    format!("the first click is on a mine, in row {row} and column {column} counted from 0")
+                }
+                false => "a click is on a mine".to_owned(),
+            }));
         }
         let line = self.clicks_to_clear(from);
         if within.is_some_and(|within| line.len() > within as usize) {

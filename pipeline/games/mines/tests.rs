@@ -255,6 +255,7 @@ fn text_grids_are_read_and_their_faults_placed() {
         ("o.\n...", 2, "3 cells"),
         ("..\n*.", 1, "first click"),
         ("o.\n#.", 2, "'#'"),
+        ("o..\n#.F\n...", 2, "'#'"),
         ("o.\n2*", 2, "make it 1"),
     ];
     for (text, line, cause) in faults {
@@ -271,4 +272,12 @@ fn bad_levels_are_refused() {
         [level(&[], [0, 0]), level(&[&wide], [0, 0]), level(&["..", "."], [0, 0]), level(&["é"], [0, 0])];
     assert!(bad.iter().all(|level| level.board().err().unwrap().key.unwrap() == "rows"));
     assert_eq!(level(&[".."], [1, 0]).board().err().unwrap().key.unwrap(), "first");
+}
+
+#[test]
+fn only_a_hopeless_density_is_refused() {
+    let is_refused =
+        |side, mines| Mines.check(&Params { width: side, height: side, mines, ..Params::default() }).is_err();
+    assert!(is_refused(128, 8000) && is_refused(64, 3000));
+    assert!(!is_refused(128, 6600) && !is_refused(128, 16_134) && !is_refused(32, 700));
 }
