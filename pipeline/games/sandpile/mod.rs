@@ -80,11 +80,17 @@ impl Game for Sandpile {
             let board = Board::new(params.rows, params.cols, |row, col| is_hole[row * params.cols + col]);
             // Whatever is reached by adding grains to a full board is recurrent.
             let mut start = board.counts(|_| 3 + rng.below(4) as i32);
-            board.settle(&mut start);
-            let mut target = start.clone();
+            let mut taps = board.counts(|_| 0);
             for _ in 0..params.taps {
-                board.tap(&mut target, board.cells[rng.below(board.cells.len())]);
+                taps[board.cells[rng.below(board.cells.len())]] += 1;
             }
+            // Four taps beside an edge or a hole do what one on each neighbour does, so par is lower.
+            // With far too many taps every board ends here, before its avalanches are paid for.
+            if board.cells.iter().any(|&cell| taps[cell] >= 4 && board.neighbours(cell).count() < 4) {
+                return None;
+            }
+            board.settle(&mut start);
+            let target = par::after(&board, &start, &taps);
             let is_par = Par::find(&board, &start, &target)?.moves() as usize == params.taps;
             is_par.then(|| Level { start: board.lines(&start), target: board.lines(&target) })
         })

@@ -48,6 +48,7 @@
 //! unique unless one of those stays inner and wins.
 
 use super::board::{Board, Counts};
+use crate::game::{Limit, Meter};
 
 /// A shortest set of taps.
 pub(super) struct Par {
@@ -67,8 +68,14 @@ impl Par {
         self.taps.iter().sum::<i32>() as u32
     }
 
-    /// Another set of as many taps that wins, if there is one.
-    pub(super) fn rival(&self, board: &Board, start: &Counts, target: &Counts) -> Option<Counts> {
+    /// Another set of as many taps that wins, if there is one. Only the meter's clock is read.
+    pub(super) fn rival(
+        &self,
+        board: &Board,
+        start: &Counts,
+        target: &Counts,
+        meter: &mut Meter,
+    ) -> Result<Option<Counts>, Limit> {
         // A set that takes in a barred cell is no use: it loses grains, or holds a set that failed.
         let mut barred = board.counts(|cell| i32::from(board.neighbours(cell).count() < 4));
         let (mut taps, mut raised) = (self.taps.clone(), Vec::new());
@@ -89,8 +96,11 @@ impl Par {
                     short.push(stop);
                 }
             }
-            if short.is_empty() && after(board, start, &taps) == *target {
-                return Some(taps);
+            if short.is_empty() {
+                meter.spend(0)?;
+                if after(board, start, &taps) == *target {
+                    return Ok(Some(taps));
+                }
             }
             barred[seed] = 1;
             for cell in raised.drain(..) {
@@ -98,7 +108,7 @@ impl Par {
                 board.neighbours(cell).for_each(|next| taps[next] += 1);
             }
         }
-        None
+        Ok(None)
     }
 }
 

@@ -139,9 +139,10 @@ impl Rules for Table {
         }
         let taps = |&cell: &usize| std::iter::repeat_n(cell, par.taps[cell] as usize);
         let answer = Answer::shortest(self.board.cells.iter().flat_map(taps).collect());
-        Some(match par.rival(&self.board, from, &self.target) {
-            None => answer.unique(true),
-            Some(rival) => answer.unique(false).note(self.difference(&par.taps, &rival)),
+        Some(match par.rival(&self.board, from, &self.target, meter) {
+            Ok(None) => answer.unique(true),
+            Ok(Some(rival)) => answer.unique(false).note(self.difference(&par.taps, &rival)),
+            Err(limit) => answer.cut_short_by(limit),
         })
     }
 

@@ -149,3 +149,13 @@ fn bad_levels_and_params_are_refused_with_the_place() {
     assert_eq!(key(Params { holes: 25, ..Params::default() }), "holes");
     assert_eq!(key(Params { taps: 76, ..Params::default() }), "taps");
 }
+
+#[test]
+fn a_spent_clock_leaves_uniqueness_open() {
+    let rows = |rows: [&str; 3]| rows.map(str::to_owned).to_vec();
+    let level = Level { start: rows(["333"; 3]), target: rows(["131", "333", "131"]) };
+    let table = Sandpile.rules(&level).unwrap();
+    let meter = &mut Meter::new(Limits::default().with_time(std::time::Duration::ZERO));
+    let answer = table.solve(&table.start(), None, meter).unwrap();
+    assert_eq!((answer.unique, answer.limit), (None, Some(crate::game::Limit::Time)));
+}
