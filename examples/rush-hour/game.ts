@@ -143,6 +143,12 @@ function picture(board: State): Picture {
   return { width: SIZE + 1, height: SIZE + 0.4, shapes };
 }
 
+/** Whether a field of a file may be meant as a board: it is long, and shows empty cells or car A. */
+const resemblesBoard = (field: string): boolean => field.length >= 25 && /\.\.|ooo|AA/.test(field);
+
+/** Whether a field may be a column's name or a word of a title, and no part of a board. */
+const isHeading = (field: string): boolean => field.length < 25 && !/^\.|\.\.|ooo|aa/i.test(field);
+
 export const rushHour: Game<Level, State, Params> = {
   start: (level) => level.board,
   moves,
@@ -184,7 +190,9 @@ export const rushHour: Game<Level, State, Params> = {
     const { board } = level;
     const stray = Object.keys(level).find((key) => key !== "board" && key !== "budget");
     if (stray) return `unknown key \`${stray}\`; a level has \`board\` and may have \`budget\``;
-    if (typeof board !== "string" || !/^[A-Z.]{36}$/.test(board)) return "`board` must be 36 capital letters or dots";
+    if (typeof board !== "string" || !/^[A-Z.]{36}$/.test(board)) {
+      return "`board` must be 36 capital letters or dots, on one line; this game has no walls and no other sizes";
+    }
     let rebuilt = ".".repeat(board.length);
     for (const cell of cellsOf(board)) {
       const car = carAt(board, cell);
@@ -196,13 +204,18 @@ export const rushHour: Game<Level, State, Params> = {
     return row(a) === EXIT_ROW && board[a + 1] === "A" ? null : "`board` must have car A lying along the third row";
   },
 
-  // One board a line, alone or among other columns.
+  // One board a line, alone or among other columns, under an optional header. Any other line that is no
+  // comment is handed on as a board too, so that `checkLevel` refuses it and a typo loses no level.
   read(text) {
-    const levels = text.split("\n").flatMap((line, at) => {
-      const board = /(?:^|[\s,])([A-Z.]{36})(?:$|[\s,])/.exec(line)?.[1];
-      return board ? [{ line: at + 1, level: { board } }] : [];
+    const lines = text
+      .split("\n")
+      .map((line, at) => ({ line: at + 1, fields: line.split(/[\s,;"[\]]+/).filter((field) => field !== "") }))
+      .filter(({ fields }) => fields.length > 0 && fields[0] !== "#");
+    if (lines[0]?.fields.every(isHeading)) lines.shift();
+    return lines.flatMap(({ line, fields }) => {
+      const boards = fields.filter(resemblesBoard);
+      return (boards.length > 0 ? boards : [fields.join(" ")]).map((board) => ({ line, level: { board } }));
     });
-    return levels.length > 0 ? levels : null;
   },
 
   identity: ({ board }) => relettered(board),

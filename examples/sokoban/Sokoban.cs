@@ -6,6 +6,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Text.RegularExpressions;
 using Winnable;
 
 public sealed class Params
@@ -86,17 +87,26 @@ public sealed class Sokoban : Game<Level, Position, Params>
     {
         if (level.Rows is null || level.Rows.Length > MostSide || level.Rows.Any(row => row is null || row.Length > MostSide))
             return $"`rows` must be at most {MostSide} texts of at most {MostSide} cells";
+        foreach (var (row, number) in level.Rows.Select((row, at) => (row, at + 1)))
+            if (Regex.Match(row, @"[^#@+$*. _-]") is { Success: true } stray)
+                return $"row {number} of this board has `{stray.Value}`; write each cell as one of # @ + $ * . or a space";
         int Count(string marks) => level.Rows.Sum(row => row.Count(marks.Contains));
-        return Count("#@+$*. -_") != level.Rows.Sum(row => row.Length) ? "`rows` may hold only # @ + $ * . and floor"
-            : Count("@+") != 1 ? "`rows` must have one keeper"
+        return Count("@+") != 1 ? "`rows` must have one keeper"
             : Count("$*") != Count(".*+") ? $"`rows` has {Count("$*")} crates and {Count(".*+")} goals" : null;
     }
 
-    // The usual .xsb and .sok files: boards, with anything else between them.
+    // Whether a line may be meant as a row, however it is mistyped or coded. Such a line is never passed
+    // over as a title: it goes into a board, where CheckLevel refuses it if it is wrong.
+    static bool ResemblesRow(string line) =>
+        !Regex.IsMatch(line, @"^\s*(;|#\s*\d+$)") // A comment, or a level's number.
+        && (Regex.IsMatch(line, @"^\s*#.*#$|###|#\|") // Walls at both ends, in a row, or before a row's end.
+            || Regex.IsMatch(line, "[#@$]") && !Regex.IsMatch(line, @"\p{L}{3}")); // A piece, and no word.
+
+    // The usual .xsb and .sok files: boards, with titles and comments between them.
     public override IEnumerable<(int Line, Level Level)>? Read(string text)
     {
         string[] lines = text.Split('\n').Select(line => line.TrimEnd()).ToArray();
-        bool IsBoard(int at) => at >= 0 && at < lines.Length && lines[at].Contains('#') && lines[at].All("#@+$*. -_".Contains);
+        bool IsBoard(int at) => at >= 0 && at < lines.Length && ResemblesRow(lines[at]);
         var levels = Enumerable.Range(0, lines.Length).Where(at => IsBoard(at) && !IsBoard(at - 1))
             .Select(at => (at + 1, new Level { Rows = lines.Skip(at).TakeWhile((_, row) => IsBoard(at + row)).ToArray() })).ToList();
         return levels.Count > 0 ? levels : null;

@@ -15,5 +15,6 @@ mod install;
 mod mcp;
 mod outside;
 mod qqwing;
+mod readers;
 #[path = "../support/mod.rs"]
 mod support;
