@@ -30,7 +30,6 @@ use self::results::{Played, Results};
 use self::sheet::Sheet;
 use crate::game::Metrics;
 use crate::input::Problem;
-use crate::puzzle::any_game::AnyGame;
 use crate::text::count;
 
 /// With fewer levels, a fold has too few to test anything on.

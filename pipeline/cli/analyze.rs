@@ -7,7 +7,6 @@ use super::print::{self, Exit};
 use super::verdict::{sum_up, verdict_text};
 use crate::games::registry::Games;
 use crate::input::levels::Record;
-use crate::puzzle::any_game::AnyGame;
 use crate::puzzle::verdict::Status;
 use crate::review::audit::{Examined, analyze, metric_named};
 use crate::review::batch::in_order;

@@ -10,7 +10,6 @@ use super::table::columns;
 use crate::games::registry::Games;
 use crate::input::Problem;
 use crate::project::read_curve;
-use crate::puzzle::any_game::AnyGame;
 use crate::review::conform::{conform_curve, conform_game};
 use crate::text::indent;
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::civil::Date;
-use rayon::prelude::*;
 
 use super::print::warn_all;
 use crate::curve::{Budget, MeasureSettings, Wanted};

@@ -7,7 +7,6 @@ use super::print::Exit;
 use crate::games::registry::Games;
 use crate::input::Problem;
 use crate::project::starter::{Language, write_starter_curve, write_starter_game};
-use crate::puzzle::any_game::AnyGame;
 use crate::text::tidy;
 
 #[derive(clap::Args)]

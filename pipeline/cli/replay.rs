@@ -9,7 +9,6 @@ use super::print::{self, Exit};
 use super::story::PlayFlags;
 use crate::games::registry::Games;
 use crate::input::levels::chosen;
-use crate::puzzle::any_game::Puzzle;
 use crate::puzzle::replay::{Look, Replay};
 use crate::puzzle::wording::headline;
 use crate::review::replay::{Playthrough, play_through};

@@ -10,7 +10,6 @@ use crate::check::cross_check::Agreement;
 use crate::game::About;
 use crate::games::registry::Games;
 use crate::input::levels::Record;
-use crate::puzzle::any_game::AnyGame;
 use crate::puzzle::level::MOST_MOVES;
 use crate::puzzle::wording::headline;
 use crate::review::batch::in_order;

@@ -12,7 +12,7 @@ use crate::game::{Limits, Source};
 use crate::games::registry::Games;
 use crate::input::{Problem, levels};
 use crate::project::Project;
-use crate::puzzle::any_game::{AnyGame, Refusal, StackOrder};
+use crate::puzzle::any_game::{Refusal, StackOrder};
 use crate::puzzle::guard::guard;
 use crate::review::verify::Verified;
 use crate::run::context::RunContext;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::judge::Judge;
 use super::player::{Choice, Player, Turn};
-use crate::game::{Meter, Rules};
+use crate::game::Meter;
 use crate::search::space::{Space, State};
 use crate::search::stop::{Fault, Stop};
 

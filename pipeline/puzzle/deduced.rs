@@ -7,7 +7,7 @@ use super::question::{Question, Strategy};
 use super::replay::{Look, Replay, replay};
 use super::survey::Survey;
 use super::verdict::{Deductions, Status, Verdict};
-use crate::game::{Answer, Limits, Logic, Meter, Metrics, Outcome, Rules};
+use crate::game::{Answer, Limits, Logic, Meter, Metrics, Outcome};
 use crate::search::breadth_first::BreadthFirst;
 use crate::search::deduce::{Step, deduce_in_time};
 use crate::search::hints::Hints;

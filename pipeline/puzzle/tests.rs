@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::any_game::{AnyGame, Puzzle};
 use super::probe::Probe;
 use super::question::{Question, Strategy};
 use super::verdict::{Status, Verdict};

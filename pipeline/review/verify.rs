@@ -12,7 +12,7 @@ use crate::check::conform;
 use crate::curve::{Curve, Stage};
 use crate::game::Limits;
 use crate::input;
-use crate::puzzle::any_game::{GameKind, Puzzle};
+use crate::puzzle::any_game::GameKind;
 use crate::puzzle::wording::CUT_SHORT;
 use crate::run::recheck::{Depth, Recheck, recheck};
 use crate::steps::analyze::Analyzer;

@@ -9,7 +9,7 @@ use super::space::{Move, State};
 use super::space::{Space, expand_in_time};
 use super::stop::{Fault, Stop, limited};
 use super::store::Store;
-use crate::game::{Answer, Key, Limit, Meter, Rules};
+use crate::game::{Answer, Key, Limit, Meter};
 
 /// Other threads join in once the graph has this many states, for layers this wide.
 const BIG: usize = 1 << 17;

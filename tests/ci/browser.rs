@@ -1,11 +1,11 @@
 //! The report and the studio in headless Chromium. Each script under `browser/` works in an empty
 //! folder, and fails on any error in the page's console.
 
-use crate::support::{Desk, WINNABLE, repo};
+use crate::support::{TestDir, WINNABLE, repo};
 
 fn drive(script: &str) {
     let script = repo("tests/ci/browser").join(script);
-    Desk::new().tool("node", &["--test-reporter=spec", script.to_str().unwrap(), WINNABLE]).exits(0);
+    TestDir::new().tool("node", &["--test-reporter=spec", script.to_str().unwrap(), WINNABLE]).exits(0);
 }
 
 #[test]

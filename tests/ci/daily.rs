@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, RELEASE, repo};
+use crate::support::{RELEASE, TestDir, repo};
 
 /// What the shipped curve leaves untried: a seed past 2³¹, boards that are not square, seeds that
 /// give no level, so many taps that most boards are ambiguous, a waiver, and every kind of range.
@@ -27,9 +27,9 @@ const NOT_DATES: [&str; 5] = ["2027-02-29", "2100-02-29", "2027-13-01", "2027-1-
 
 /// A folder with the generators of the shipped curve and of the awkward one, and the dates to ask
 /// each for; and for each, the lines that it must print.
-fn project() -> (Desk, [(&'static str, Vec<String>); 2]) {
-    let desk = Desk::new();
-    let shipped = Desk::in_repo().read("curves/sandpile.toml");
+fn project() -> (TestDir, [(&'static str, Vec<String>); 2]) {
+    let dir = TestDir::new();
+    let shipped = TestDir::in_repo().read("curves/sandpile.toml");
     let shipped = shipped.replace("[output]", "[output]\nnamespace = \"shipped\"");
     // 1,000 dates each. One range has a leap day, and the other a century that lacks one.
     let curves = [
@@ -37,14 +37,14 @@ fn project() -> (Desk, [(&'static str, Vec<String>); 2]) {
         ("awkward", AWKWARD, "2099-01-01 --through 2101-09-27"),
     ];
     let expected = curves.map(|(name, curve, dates)| {
-        desk.write(&format!("{name}.toml"), curve);
-        desk.run(&format!("daily {name}.toml --no-cache --out {name} --date {dates}")).exits(0);
-        let pack = desk.read_json(&format!("{name}/catalogue.json"));
+        dir.write(&format!("{name}.toml"), curve);
+        dir.run(&format!("daily {name}.toml --no-cache --out {name} --date {dates}")).exits(0);
+        let pack = dir.read_json(&format!("{name}/catalogue.json"));
         let levels = pack["levels"].as_array().unwrap();
         assert_eq!(levels.len(), 1000);
         let dates: Vec<_> =
             levels.iter().map(|entry| entry["date"].as_str().unwrap()).chain(NOT_DATES).collect();
-        desk.write(&format!("{name}/dates"), dates.join("\n"));
+        dir.write(&format!("{name}/dates"), dates.join("\n"));
         if name == "awkward" {
             let crowded = &pack["stages"][0];
             assert!(crowded["rejected"]["ambiguous"].as_u64() > Some(100), "{}", pack["stages"]);
@@ -52,8 +52,8 @@ fn project() -> (Desk, [(&'static str, Vec<String>); 2]) {
         }
         (name, levels.iter().map(line).chain(NOT_DATES.map(|_| "refused".to_owned())).collect())
     });
-    desk.copy(&repo(RELEASE).join("daily"), ".");
-    (desk, expected)
+    dir.copy(&repo(RELEASE).join("daily"), ".");
+    (dir, expected)
 }
 
 fn line(entry: &Value) -> String {
@@ -65,9 +65,9 @@ fn line(entry: &Value) -> String {
     [&scalars[..], &lists].concat().join("|")
 }
 
-fn compare(desk: &Desk, command: &str, expected: &[(&str, Vec<String>)]) {
+fn compare(dir: &TestDir, command: &str, expected: &[(&str, Vec<String>)]) {
     for (name, lines) in expected {
-        let printed = desk.shell(&format!("{command} {name}")).exits(0).out;
+        let printed = dir.shell(&format!("{command} {name}")).exits(0).out;
         assert_eq!(printed.lines().count(), lines.len());
         for (day, (printed, line)) in printed.lines().zip(lines).enumerate() {
             assert_eq!(printed, line, "day {day} of the {name} curve");
@@ -77,34 +77,34 @@ fn compare(desk: &Desk, command: &str, expected: &[(&str, Vec<String>)]) {
 
 #[test]
 fn typescript_makes_the_same_boards_in_any_time_zone() {
-    let (desk, expected) = project();
+    let (dir, expected) = project();
     let files = "shipped/dailySandpile.ts awkward/dailySandpile.ts";
-    desk.write("package.json", r#"{"type": "commonjs"}"#);
+    dir.write("package.json", r#"{"type": "commonjs"}"#);
     let tsc = "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
                --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext";
-    desk.shell(&format!("{tsc} {files}")).exits(0);
+    dir.shell(&format!("{tsc} {files}")).exits(0);
     let config = repo("eslint.config.mjs");
-    desk.shell(&format!("eslint --max-warnings 0 --config '{}' {files}", config.display())).exits(0);
-    compare(&desk, "env TZ=Pacific/Kiritimati node print.cjs", &expected[..1]);
-    compare(&desk, "env TZ=America/Los_Angeles node print.cjs", &expected[1..]);
+    dir.shell(&format!("eslint --max-warnings 0 --config '{}' {files}", config.display())).exits(0);
+    compare(&dir, "env TZ=Pacific/Kiritimati node print.cjs", &expected[..1]);
+    compare(&dir, "env TZ=America/Los_Angeles node print.cjs", &expected[1..]);
 }
 
 #[test]
 fn kotlin_makes_the_same_boards() {
-    let (desk, expected) = project();
+    let (dir, expected) = project();
     let kotlinc = "kotlinc -Werror -include-runtime -d print.jar Print.kt shipped/DailySandpile.kt awkward/DailySandpile.kt";
-    desk.shell(kotlinc).exits(0);
-    compare(&desk, "java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -jar print.jar", &expected);
+    dir.shell(kotlinc).exits(0);
+    compare(&dir, "java -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -jar print.jar", &expected);
 }
 
 #[test]
 fn a_range_that_the_generator_cannot_measure_is_refused() {
     for template in ["daily_typescript", "daily_kotlin"] {
-        let desk = Desk::with_curve(&format!(
+        let dir = TestDir::with_curve(&format!(
             "game = 'sandpile'\noutput.templates = ['{template}']\ndifficulty.linear.toppled = 1\n\
              [[stage]]\nname = 'one'\nkeep = 1\nrequire.difficulty.min = 1"
         ));
-        desk.run("generate curve.toml").fails().complains("stage `one` requires `difficulty`");
-        assert!(!desk.path("generated/catalogue.json").exists());
+        dir.run("generate curve.toml").fails().complains("stage `one` requires `difficulty`");
+        assert!(!dir.path("generated/catalogue.json").exists());
     }
 }

@@ -4,10 +4,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Desk, Ran, WINNABLE, repo};
+use crate::support::{Ran, TestDir, WINNABLE, repo};
 
 fn tracked(pattern: &str) -> Vec<String> {
-    let listed = Desk::in_repo().tool("git", &["ls-files", pattern]).exits(0);
+    let listed = TestDir::in_repo().tool("git", &["ls-files", pattern]).exits(0);
     listed.out.lines().map(str::to_owned).collect()
 }
 
@@ -30,10 +30,10 @@ fn every_command_in_the_docs_runs() {
         if script.is_empty() {
             continue;
         }
-        let desk = Desk::new();
-        files.iter().for_each(|file| desk.copy(&repo(file), file));
+        let dir = TestDir::new();
+        files.iter().for_each(|file| dir.copy(&repo(file), file));
         let ran = Ran::of(
-            Command::new("bash").args(["-euxc", &script]).env("PATH", &path).current_dir(desk.path("")),
+            Command::new("bash").args(["-euxc", &script]).env("PATH", &path).current_dir(dir.path("")),
         );
         failures.extend((ran.exit != 0).then(|| format!("{page}:\n{}\n{}", ran.out, ran.err)));
         scripts += 1;

@@ -10,34 +10,34 @@ mod packs;
 
 use packs::{Pack, Packs};
 
-use crate::support::{Desk, RELEASE, repo};
+use crate::support::{RELEASE, TestDir, repo};
 
 /// A folder with every pack's file of one language, and the programs that read them.
 struct Project<'a> {
     packs: &'a Packs,
-    desk: Desk,
+    folder: TestDir,
     files: Vec<String>,
 }
 
 impl<'a> Project<'a> {
     fn new(packs: &'a Packs, extension: &str, reader: Option<&str>) -> Self {
-        let desk = Desk::at(packs.desk.path(extension));
+        let folder = TestDir::at(packs.folder.path(extension));
         if let Some(reader) = reader {
-            desk.copy(&repo("tests/ci/emitted").join(reader), reader);
+            folder.copy(&repo("tests/ci/emitted").join(reader), reader);
         }
-        desk.copy(&repo(RELEASE).join("programs"), ".");
+        folder.copy(&repo(RELEASE).join("programs"), ".");
         let copy = |pack: &Pack| {
             let (name, code) = pack.file(extension);
-            desk.write(&name, code);
+            folder.write(&name, code);
             name
         };
         let files = packs.all.iter().map(copy).collect();
-        Self { packs, desk, files }
+        Self { packs, folder, files }
     }
 
     /// Runs a command that must succeed, and returns what it printed.
     fn run(&self, command: &str) -> String {
-        self.desk.shell(command).exits(0).out
+        self.folder.shell(command).exits(0).out
     }
 
     fn run_on_files(&self, command: &str) {
@@ -46,7 +46,7 @@ impl<'a> Project<'a> {
 
     /// Runs the frozen program, and checks what it prints.
     fn run_released(&self, command: &str) {
-        assert_eq!(self.run(command), self.desk.read("expected.txt"));
+        assert_eq!(self.run(command), self.folder.read("expected.txt"));
     }
 
     fn modules(&self) -> impl Iterator<Item = (&Pack, &str)> {
@@ -56,14 +56,14 @@ impl<'a> Project<'a> {
     /// Runs `COMMAND MODULE QUESTIONS` for each pack, and checks its answers.
     fn ask(&self, command: &str) {
         for (pack, module) in self.modules() {
-            self.desk.write("questions.tsv", answers::questions(pack));
+            self.folder.write("questions.tsv", answers::questions(pack));
             answers::check(pack, &self.run(&format!("{command} {module} questions.tsv")));
         }
     }
 
     fn ask_for_puzzles(&self, command: &str, nulls: bool) {
         for (pack, module) in self.modules() {
-            self.desk.write("puzzles.tsv", answers::puzzle_questions(pack));
+            self.folder.write("puzzles.tsv", answers::puzzle_questions(pack));
             answers::check_puzzles(pack, &self.run(&format!("{command} {module} puzzles.tsv")), nulls);
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Project<'a> {
 
 fn csharp(packs: &Packs) {
     let project = Project::new(packs, "cs", Some("Ask.cs"));
-    project.desk.write(
+    project.folder.write(
         "Ask.csproj",
         r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
           <OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
@@ -80,7 +80,7 @@ fn csharp(packs: &Packs) {
         </PropertyGroup></Project>"#,
     );
     project
-        .desk
+        .folder
         .write("nuget.config", "<configuration><packageSources><clear/></packageSources></configuration>");
     project.run("dotnet build --disable-build-servers --output out");
     project.run_released("dotnet out/Ask.dll");
@@ -90,7 +90,7 @@ fn csharp(packs: &Packs) {
 
 fn typescript(packs: &Packs) {
     let project = Project::new(packs, "ts", Some("ask.cjs"));
-    project.desk.write("package.json", r#"{"type": "commonjs"}"#);
+    project.folder.write("package.json", r#"{"type": "commonjs"}"#);
     project.run_on_files(
         "tsc --ignoreConfig --strict --noUnusedLocals --noUnusedParameters --noUncheckedIndexedAccess \
          --erasableSyntaxOnly --target es2020 --lib es2020 --module nodenext --outDir out released.ts",
@@ -137,7 +137,7 @@ fn rust(packs: &Packs) {
         arms += &format!("{module:?} => ask::answer!({module}, {hint}, {on_date}),\n");
     }
     let main = format!("match std::env::args().nth(1).unwrap().as_str() {{\n{arms}_ => unreachable!() }}");
-    project.desk.write("main.rs", format!("mod ask;\n{modules}fn main() {{ {main} }}"));
+    project.folder.write("main.rs", format!("mod ask;\n{modules}fn main() {{ {main} }}"));
     project.run("rustc --edition 2024 --deny warnings main.rs");
     project.ask("./main");
     project.run("rustc --edition 2024 released.rs");

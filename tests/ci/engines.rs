@@ -7,17 +7,17 @@ mod starters;
 mod stories;
 mod values;
 
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, TestDir};
 
 /// Runs `winnable` at the root of the repository, on the game that the command `engine` serves.
 fn ask(engine: &[impl AsRef<str>], arguments: &str, input: &str) -> Ran {
-    Ran::with_input(Desk::in_repo().command(arguments).args(["--engine", &quoted(engine)]), input)
+    Ran::with_input(TestDir::in_repo().command(arguments).args(["--engine", &quoted(engine)]), input)
 }
 
 /// Builds a C# project of this repository, and returns the command that runs it.
 fn built(project: &str, name: &str) -> Vec<String> {
     let out = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
-    Desk::in_repo().tool("dotnet", &["build", project, "--artifacts-path", &out, "-o", &out]).exits(0);
+    TestDir::in_repo().tool("dotnet", &["build", project, "--artifacts-path", &out, "-o", &out]).exits(0);
     vec!["dotnet".to_owned(), format!("{out}/{name}.dll")]
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::support::{Desk, Ran, game_names, repo};
+use crate::support::{Ran, TestDir, game_names, repo};
 
 /// The builds of this package that the tests make.
 #[derive(Clone, Copy)]
@@ -15,8 +15,8 @@ pub enum Build {
 /// Runs a Cargo command that builds this package again, at the least cost. It reuses the checkout's
 /// built dependencies, and leaves the package itself unoptimised. Programs go to the test's folder,
 /// so the binary that other tests are running is not replaced.
-pub fn cargo_build(desk: &Desk, build: Build, verb: &str, arguments: &[&str]) -> Ran {
-    let manifest: toml::Table = toml::from_str(&Desk::in_repo().read("Cargo.toml")).unwrap();
+pub fn cargo_build(test_dir: &TestDir, build: Build, verb: &str, arguments: &[&str]) -> Ran {
+    let manifest: toml::Table = toml::from_str(&TestDir::in_repo().read("Cargo.toml")).unwrap();
     let profiles = manifest["profile"].clone();
     let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap().to_str().unwrap();
     // Cargo reuses a dependency only if its profile is the same.
@@ -33,18 +33,19 @@ pub fn cargo_build(desk: &Desk, build: Build, verb: &str, arguments: &[&str]) ->
         incremental = false
         codegen-units = units
     };
-    desk.write(".cargo/checkout.toml", checkout.to_string());
-    desk.write(".cargo/package.toml", package.to_string());
+    test_dir.write(".cargo/checkout.toml", checkout.to_string());
+    test_dir.write(".cargo/package.toml", package.to_string());
     let config = [verb, "--config", ".cargo/checkout.toml", "--config", ".cargo/package.toml"];
-    desk.cargo(&[&config, arguments].concat())
+    test_dir.cargo(&[&config, arguments].concat())
 }
 
 /// Installs from `source`, and has the new binary make a catalogue of every game and a starter in
 /// every language.
-fn install_and_use(desk: &Desk, build: Build, source: &[&str]) {
-    cargo_build(desk, build, "install", &[&["--debug", "--locked", "--root", "."], source].concat()).exits(0);
-    let run = |arguments: &str| desk.shell(&format!("bin/winnable {arguments}")).exits(0).out;
-    assert_eq!(run("games"), desk.run("games").out);
+fn install_and_use(test_dir: &TestDir, build: Build, source: &[&str]) {
+    cargo_build(test_dir, build, "install", &[&["--debug", "--locked", "--root", "."], source].concat())
+        .exits(0);
+    let run = |arguments: &str| test_dir.shell(&format!("bin/winnable {arguments}")).exits(0).out;
+    assert_eq!(run("games"), test_dir.run("games").out);
     for game in game_names() {
         run(&format!("init {game} --game {game}"));
         run(&format!("generate {game}"));
@@ -59,15 +60,15 @@ fn install_and_use(desk: &Desk, build: Build, source: &[&str]) {
 #[ignore = "slow; `make release-check` runs it"]
 fn from_git() {
     let url = format!("file://{}", repo("").display());
-    install_and_use(&Desk::new(), Build::Git, &["--git", &url, "winnable"]);
+    install_and_use(&TestDir::new(), Build::Git, &["--git", &url, "winnable"]);
 }
 
 #[test]
 #[ignore = "slow; `make release-check` runs it"]
 fn from_the_package_archive() {
-    let (desk, name) = (Desk::new(), format!("winnable-{}", env!("CARGO_PKG_VERSION")));
-    let target = desk.path("target");
-    Desk::in_repo()
+    let (test_dir, name) = (TestDir::new(), format!("winnable-{}", env!("CARGO_PKG_VERSION")));
+    let target = test_dir.path("target");
+    TestDir::in_repo()
         .cargo(&[
             "package",
             "--locked",
@@ -78,6 +79,6 @@ fn from_the_package_archive() {
         ])
         .exits(0);
     // With `-m` the files are new, so Cargo does not take an earlier run's build for theirs.
-    desk.shell(&format!("tar -m -xzf target/package/{name}.crate")).exits(0);
-    install_and_use(&desk, Build::Archive, &["--path", &name]);
+    test_dir.shell(&format!("tar -m -xzf target/package/{name}.crate")).exits(0);
+    install_and_use(&test_dir, Build::Archive, &["--path", &name]);
 }

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, WINNABLE, repo};
+use crate::support::{TestDir, WINNABLE, repo};
 
 #[test]
 fn a_real_client_gets_what_the_command_line_prints() {
-    let desk = Desk::generated();
-    let level = json!({"tubes": ["ABAB", "BABA"], "capacity": 4, "rule": "pour"});
-    desk.write("stuck.json", level.to_string());
-    desk.write("first.json", desk.levels("generated")[0].to_string());
+    let dir = TestDir::generated();
+    let level = json!({"tubes": ["CABC", "BABB", "ACAC", ""], "capacity": 4, "rule": "pour"});
+    dir.write("stuck.json", level.to_string());
+    dir.write("first.json", dir.levels("generated")[0].to_string());
     let calls = [
         ("solve", json!({"game": "sort", "level": level}), "solve --game sort stuck.json"),
         (
@@ -27,11 +27,11 @@ fn a_real_client_gets_what_the_command_line_prints() {
     asked.push(json!({"name": "solve", "arguments": {"engine": "true", "level": level}}));
     let client = repo("tests/ci/mcp_client.mjs");
     let results =
-        desk.tool("node", &[client.to_str().unwrap(), WINNABLE, &json!(asked).to_string()]).exits(0).json();
+        dir.tool("node", &[client.to_str().unwrap(), WINNABLE, &json!(asked).to_string()]).exits(0).json();
 
     assert_eq!(results[0], json!(["solve", "analyze", "verify", "tune"]));
     for ((_, _, command), result) in calls.iter().zip(&results[1..]) {
-        let ran = desk.run(&format!("{command} --json"));
+        let ran = dir.run(&format!("{command} --json"));
         let (printed, served) = (&ran.json()[0], &result["structuredContent"]);
         assert_eq!(served["exit"], ran.exit);
         for key in ["status", "headline", "solution", "metrics"] {

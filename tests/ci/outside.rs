@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran, check_cases, check_sort_proofs, files, solve_cases};
+use crate::support::{Ran, TestDir, check_cases, check_sort_proofs, files, solve_cases};
 
 /// A file or a folder of the data.
 fn data(name: &str) -> PathBuf {
@@ -49,7 +49,7 @@ fn published_sort_levels_get_their_known_answers() {
 /// The picture that solving a `.non` text fills in, as `0` and `1` in reading order.
 fn solve_nonogram(text: &str, width: usize, height: usize) -> String {
     let verdict =
-        Desk::new().run_with_input("solve --game nonogram --json -", text).exits(0).json().remove(0);
+        TestDir::new().run_with_input("solve --game nonogram --json -", text).exits(0).json().remove(0);
     assert_eq!(verdict["unique"], true, "{}", verdict["headline"]);
     let mut picture = vec!['0'; width * height];
     for step in verdict["solution"].as_array().unwrap() {
@@ -88,6 +88,6 @@ fn rush_hour_reproduces_the_optima_of_a_published_study() {
     let optima: Vec<Value> = table.records().map(|row| row.unwrap()[column].parse().unwrap()).collect();
     assert_eq!(optima.len(), 70);
     let solve = "solve --json --engine 'node adapters/typescript/run.mjs examples/rush-hour/engine.ts'";
-    let found = Ran::of(Desk::in_repo().command(solve).arg(file)).exits(0).json();
+    let found = Ran::of(TestDir::in_repo().command(solve).arg(file)).exits(0).json();
     assert_eq!(found.iter().map(|verdict| verdict["shortest"].clone()).collect::<Vec<_>>(), optima);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const CURVE: &str = r#"
 game = "sudoku"
@@ -23,13 +23,13 @@ const BEYOND_SINGLES: [&str; 5] =
 
 #[test]
 fn qqwing_finds_one_solution_and_agrees_on_which_need_only_singles() {
-    let desk = Desk::with_curve(CURVE);
-    desk.run("generate curve.toml --no-cache").exits(0);
-    let levels = desk.levels(".");
+    let folder = TestDir::with_curve(CURVE);
+    folder.run("generate curve.toml --no-cache").exits(0);
+    let levels = folder.levels(".");
     let grids: Vec<_> = levels.iter().map(|entry| entry["level"]["grid"].as_str().unwrap()).collect();
-    desk.write("grids", grids.join("\n") + "\n");
+    folder.write("grids", grids.join("\n") + "\n");
 
-    let judged = desk.shell("qqwing --solve --count-solutions --stats --csv < grids").exits(0).out;
+    let judged = folder.shell("qqwing --solve --count-solutions --stats --csv < grids").exits(0).out;
     let rows: Vec<Vec<_>> = judged.lines().map(|line| line.split(',').collect()).collect();
     assert_eq!((levels.len(), rows.len()), (1000, 1001));
     for ((entry, grid), row) in levels.iter().zip(grids).zip(&rows[1..]) {

@@ -1,12 +1,12 @@
 //! The example engines' readers, which people copy: each reads a level or refuses it at its line.
 
-use crate::support::{Desk, Ran, repo};
+use crate::support::{Ran, TestDir, repo};
 
 /// Runs `audit` on a file with this text.
 fn audit(engine: &[&str], text: &str) -> Ran {
-    let (desk, engine) = (Desk::new(), shlex::try_join(engine.iter().copied()).unwrap());
-    desk.write("pack.txt", text);
-    Ran::of(desk.command("audit --allow trivial,dominated,zero_slack pack.txt").args(["--engine", &engine]))
+    let (dir, engine) = (TestDir::new(), shlex::try_join(engine.iter().copied()).unwrap());
+    dir.write("pack.txt", text);
+    Ran::of(dir.command("audit --allow trivial,dominated,zero_slack pack.txt").args(["--engine", &engine]))
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn rush_hour_passes_over_no_board() {
 fn sokoban_passes_over_no_board() {
     let (project, out) = (repo("examples/sokoban"), format!("{}/SokobanReader", env!("CARGO_TARGET_TMPDIR")));
     let build = ["build", project.to_str().unwrap(), "--artifacts-path", &out, "-o", &out];
-    Desk::new().tool("dotnet", &build).exits(0);
+    TestDir::new().tool("dotnet", &build).exits(0);
     let audit = |text: &str| audit(&["dotnet", &format!("{out}/Sokoban.dll")], text);
     let good = "#####\n#@$.#\n#####\n";
     let titled =

@@ -1,6 +1,6 @@
 //! Bad input exits 3 with the place and the cause; a file as people save it reads like a clean one.
 
-use crate::support::{CURVE, Desk};
+use crate::support::{CURVE, TestDir};
 
 #[test]
 fn a_bad_curve_names_its_line_and_its_cause() {
@@ -24,15 +24,15 @@ fn a_bad_curve_names_its_line_and_its_cause() {
         ("min = 16", "min = 26", 20, "above max"),
     ];
     for (old, new, line, words) in mistakes {
-        let desk = Desk::with_curve(&CURVE.replacen(old, new, 1));
-        desk.run("generate curve.toml").exits(3).complains(&format!("curve.toml:{line}:")).complains(words);
-        assert!(!desk.path("generated").exists());
+        let dir = TestDir::with_curve(&CURVE.replacen(old, new, 1));
+        dir.run("generate curve.toml").exits(3).complains(&format!("curve.toml:{line}:")).complains(words);
+        assert!(!dir.path("generated").exists());
     }
 }
 
 #[test]
 fn a_bad_level_names_its_line_and_its_cause() {
-    let (desk, good) = (Desk::new(), r#"{"tubes": ["AB", "BA", ""], "capacity": 2, "rule": "pour"}"#);
+    let (dir, good) = (TestDir::new(), r#"{"tubes": ["AB", "BA", ""], "capacity": 2, "rule": "pour"}"#);
     let mistakes = [
         ("\"capacity\"", "\"capacty\"", "did you mean `capacity`"),
         ("2,", "\"two\",", "whole number"),
@@ -44,15 +44,15 @@ fn a_bad_level_names_its_line_and_its_cause() {
         ("2,", "2, \"capacity\": 3,", "twice"),
     ];
     for (old, new, words) in mistakes {
-        desk.write("l.jsonl", format!("{good}\n{}\n", good.replacen(old, new, 1)));
+        dir.write("l.jsonl", format!("{good}\n{}\n", good.replacen(old, new, 1)));
         assert_eq!(
-            desk.run("solve --game sort l.jsonl").exits(3).complains("l.jsonl:2").complains(words).out,
+            dir.run("solve --game sort l.jsonl").exits(3).complains("l.jsonl:2").complains(words).out,
             ""
         );
     }
-    desk.write("l.jsonl", "");
-    desk.run("solve --game sort l.jsonl").exits(3).complains("no level");
-    desk.run("solve --game sort gone.json").exits(3).complains("gone.json");
+    dir.write("l.jsonl", "");
+    dir.run("solve --game sort l.jsonl").exits(3).complains("no level");
+    dir.run("solve --game sort gone.json").exits(3).complains("gone.json");
 }
 
 #[test]
@@ -65,18 +65,18 @@ fn a_bad_flag_exits_3_and_not_2() {
         "generate x --threads 0",
         "daily x --date 2027-02-30",
     ] {
-        Desk::new().run(line).exits(3);
+        TestDir::new().run(line).exits(3);
     }
 }
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    let desk = Desk::with_curve(&format!("{CURVE}measure = {}", "[".repeat(100_000)));
-    desk.run("generate curve.toml").exits(3).complains("curve.toml:");
-    desk.write("curve.toml", format!("{CURVE}#{}", " ".repeat(5 << 20)));
-    desk.run("generate curve.toml").exits(3).complains("limit of 4 MB");
-    desk.write("l.json", "{\"tubes\":".to_owned() + &"[".repeat(100_000));
-    desk.run("solve --game sort l.json").exits(3).complains("l.json:1");
+    let dir = TestDir::with_curve(&format!("{CURVE}measure = {}", "[".repeat(100_000)));
+    dir.run("generate curve.toml").exits(3).complains("curve.toml:");
+    dir.write("curve.toml", format!("{CURVE}#{}", " ".repeat(5 << 20)));
+    dir.run("generate curve.toml").exits(3).complains("limit of 4 MB");
+    dir.write("l.json", "{\"tubes\":".to_owned() + &"[".repeat(100_000));
+    dir.run("solve --game sort l.json").exits(3).complains("l.json:1");
 }
 
 fn as_people_save(text: &str) -> Vec<Vec<u8>> {
@@ -101,31 +101,31 @@ fn as_people_save(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn curves_and_levels_read_the_same_however_they_were_saved() {
-    let desk = Desk::generated();
+    let dir = TestDir::generated();
     for saved in as_people_save(CURVE) {
-        desk.write("curve.toml", saved);
-        desk.run("verify curve.toml --quick").exits(0);
+        dir.write("curve.toml", saved);
+        dir.run("verify curve.toml --quick").exits(0);
     }
     let levels =
-        desk.levels("generated").iter().map(|entry| entry["level"].to_string() + "\n").collect::<String>();
-    desk.write("l.jsonl", &levels);
-    let clean = desk.run("solve --game sort l.jsonl --json").exits(0).out;
+        dir.levels("generated").iter().map(|entry| entry["level"].to_string() + "\n").collect::<String>();
+    dir.write("l.jsonl", &levels);
+    let clean = dir.run("solve --game sort l.jsonl --json").exits(0).out;
     for saved in as_people_save(&levels) {
-        desk.write("l.jsonl", saved);
-        assert_eq!(desk.run("solve --game sort l.jsonl --json").exits(0).out, clean);
+        dir.write("l.jsonl", saved);
+        assert_eq!(dir.run("solve --game sort l.jsonl --json").exits(0).out, clean);
     }
 }
 
 #[test]
 fn a_newer_format_is_refused_by_name() {
-    let desk = Desk::generated();
-    desk.run("lock curve.toml --through 1").exits(0);
-    desk.edit("generated/catalogue.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
-    desk.run("verify curve.toml").exits(1).complains("a catalogue of format 2");
-    desk.run("generate curve.toml").exits(3).complains("a catalogue of format 2");
-    desk.run("solve --game sort generated/catalogue.json").exits(3).complains("a catalogue of format 2");
-    desk.edit("curve.lock.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
-    desk.run("generate curve.toml").exits(3).complains("a lock file of format 2");
-    desk.write("curve.toml", format!("format = 2\nnew = 0\n{CURVE}"));
-    desk.run("generate curve.toml").exits(3).complains("curve is of format 2");
+    let dir = TestDir::generated();
+    dir.run("lock curve.toml --through 1").exits(0);
+    dir.edit("generated/catalogue.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
+    dir.run("verify curve.toml").exits(1).complains("a catalogue of format 2");
+    dir.run("generate curve.toml").exits(3).complains("a catalogue of format 2");
+    dir.run("solve --game sort generated/catalogue.json").exits(3).complains("a catalogue of format 2");
+    dir.edit("curve.lock.json", "\"format\": 1,", "\"format\": 2, \"new\": 0,");
+    dir.run("generate curve.toml").exits(3).complains("a lock file of format 2");
+    dir.write("curve.toml", format!("format = 2\nnew = 0\n{CURVE}"));
+    dir.run("generate curve.toml").exits(3).complains("curve is of format 2");
 }

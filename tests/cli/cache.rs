@@ -2,31 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{CURVE, Desk};
+use crate::support::{CURVE, TestDir};
 
-fn cached(desk: &Desk) -> BTreeMap<String, String> {
-    desk.files(".winnable-cache").into_iter().filter(|(name, _)| name.ends_with(".candidates")).collect()
+fn cached(dir: &TestDir) -> BTreeMap<String, String> {
+    dir.files(".winnable-cache").into_iter().filter(|(name, _)| name.ends_with(".candidates")).collect()
 }
 
 #[track_caller]
-fn assert_as_without_a_cache(desk: &Desk) {
-    desk.run("generate curve.toml --threads 1").exits(0);
-    desk.run("generate curve.toml --no-cache --out plain").exits(0);
-    assert_eq!(desk.files("generated"), desk.files("plain"));
+fn assert_as_without_a_cache(dir: &TestDir) {
+    dir.run("generate curve.toml --threads 1").exits(0);
+    dir.run("generate curve.toml --no-cache --out plain").exits(0);
+    assert_eq!(dir.files("generated"), dir.files("plain"));
 }
 
 #[test]
 fn a_second_run_measures_nothing_anew() {
-    let desk = Desk::generated();
-    let before = cached(&desk);
+    let dir = TestDir::generated();
+    let before = cached(&dir);
     assert_eq!(before.len(), 2);
-    assert_as_without_a_cache(&desk);
-    assert_eq!(cached(&desk), before);
+    assert_as_without_a_cache(&dir);
+    assert_eq!(cached(&dir), before);
 }
 
 #[test]
 fn no_edit_lets_an_earlier_run_show_through() {
-    let desk = Desk::generated();
+    let dir = TestDir::generated();
     let edits = [
         ("keep = 4", "keep = 4\nmeasure = ['undo_gain']\nweights = { decision_width = 1 }"),
         ("measure = ['undo_gain']\n", ""),
@@ -37,47 +37,47 @@ fn no_edit_lets_an_earlier_run_show_through() {
         ("wrong_moves = 1", "wrong_moves = 0"),
     ];
     for (old, new) in edits {
-        desk.edit("curve.toml", old, new);
-        assert_as_without_a_cache(&desk);
+        dir.edit("curve.toml", old, new);
+        assert_as_without_a_cache(&dir);
     }
 }
 
 #[test]
 fn a_damaged_cache_is_not_believed() {
-    let desk = Desk::generated();
+    let dir = TestDir::generated();
     let damages: [fn(&str) -> String; 3] = [
         |text| text.replace("\"moves\":1", "\"moves\":2"),
         |text| text[..text.len() / 2].to_owned(),
         |_| "\0junk".to_owned(),
     ];
     for damage in damages {
-        cached(&desk)
+        cached(&dir)
             .iter()
-            .for_each(|(name, text)| desk.write(&format!(".winnable-cache/{name}"), damage(text)));
-        assert_as_without_a_cache(&desk);
+            .for_each(|(name, text)| dir.write(&format!(".winnable-cache/{name}"), damage(text)));
+        assert_as_without_a_cache(&dir);
     }
-    std::fs::remove_dir_all(desk.path(".winnable-cache")).unwrap();
-    desk.write(".winnable-cache", "a file in its place");
-    assert_as_without_a_cache(&desk);
+    std::fs::remove_dir_all(dir.path(".winnable-cache")).unwrap();
+    dir.write(".winnable-cache", "a file in its place");
+    assert_as_without_a_cache(&dir);
 }
 
 #[test]
 fn runs_at_once_agree() {
-    let desk = Desk::with_curve(CURVE);
-    let start = |_| desk.command("generate curve.toml").stdout(std::process::Stdio::null()).spawn().unwrap();
+    let dir = TestDir::with_curve(CURVE);
+    let start = |_| dir.command("generate curve.toml").stdout(std::process::Stdio::null()).spawn().unwrap();
     for mut run in Vec::from_iter((0..3).map(start)) {
         assert!(run.wait().unwrap().success());
     }
-    desk.run("verify curve.toml").exits(0);
-    assert_as_without_a_cache(&desk);
+    dir.run("verify curve.toml").exits(0);
+    assert_as_without_a_cache(&dir);
 }
 
 #[test]
 fn the_cache_keeps_to_its_size() {
-    let desk = Desk::generated();
-    let size = || cached(&desk).values().map(String::len).sum::<usize>();
+    let dir = TestDir::generated();
+    let size = || cached(&dir).values().map(String::len).sum::<usize>();
     assert!(size() > 10 << 10);
-    desk.edit("curve.toml", "seed = 7", "seed = 8");
-    desk.run("generate curve.toml --cache-size 10KB").exits(0);
+    dir.edit("curve.toml", "seed = 7", "seed = 8");
+    dir.run("generate curve.toml --cache-size 10KB").exits(0);
     assert!(size() <= 10 << 10);
 }

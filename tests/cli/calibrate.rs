@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::Desk;
+use crate::support::TestDir;
 
 const CURVE: &str = r#"game = "sort" # mine
 
@@ -25,64 +25,64 @@ fn results(levels: &[Value], wins: impl Fn(&Value) -> f64) -> String {
 
 #[test]
 fn players_who_err_as_a_bot_does_are_matched_by_it_and_a_curve_orders_by_the_fit() {
-    let desk = Desk::with_curve(CURVE);
-    desk.run("generate curve.toml").exits(0);
-    let levels = desk.levels("generated");
-    desk.write(
+    let dir = TestDir::with_curve(CURVE);
+    dir.run("generate curve.toml").exits(0);
+    let levels = dir.levels("generated");
+    dir.write(
         "results.csv",
         results(&levels, |entry| 60.0 * entry["metrics"]["pass_rate"].as_f64().unwrap()),
     );
-    desk.edit("curve.toml", "0.5", "0.1");
+    dir.edit("curve.toml", "0.5", "0.1");
 
     let flags = "--wins wins --attempts attempts --metrics moves,pass_rate --plot fit.svg --json";
-    let ran = desk.run(&format!("calibrate results.csv --write curve.toml {flags}")).exits(0);
+    let ran = dir.run(&format!("calibrate results.csv --write curve.toml {flags}")).exits(0);
     let fit = &ran.json()[0];
     assert!(
         fit["error_rate"].as_f64() >= Some(0.3) && fit["model"]["spearman"].as_f64() > Some(0.7),
         "{fit}"
     );
-    assert_eq!(desk.read("fit.svg").matches("<circle").count(), 48);
-    let curve = desk.read("curve.toml");
+    assert_eq!(dir.read("fit.svg").matches("<circle").count(), 48);
+    let curve = dir.read("curve.toml");
     assert!(
         curve.contains("# mine") && curve.contains(&format!("error_rate = {} }}", fit["error_rate"])),
         "{curve}"
     );
 
-    desk.run("generate curve.toml").exits(0);
+    dir.run("generate curve.toml").exits(0);
     let difficulty = |entry: &Value| entry["metrics"]["difficulty"].as_f64().unwrap();
-    let ends: Vec<_> = desk.levels("generated").iter().map(difficulty).collect();
+    let ends: Vec<_> = dir.levels("generated").iter().map(difficulty).collect();
     assert!(ends[..12].is_sorted() && ends[0] < 35.0 && ends[47] > 65.0, "{ends:?}");
 }
 
 #[test]
 fn a_model_that_is_no_better_than_chance_is_not_written() {
     let curve = "game = 'sandpile'\n[[stage]]\nname = 'all'\nkeep = 60\n";
-    let desk = Desk::with_curve(curve);
-    desk.run("generate curve.toml").exits(0);
-    let levels = desk.levels("generated");
+    let dir = TestDir::with_curve(curve);
+    dir.run("generate curve.toml").exits(0);
+    let levels = dir.levels("generated");
     let luck = |entry: &Value| (entry["seed"].as_u64().unwrap() % 61) as f64;
-    desk.write("all.csv", results(&levels, luck));
-    desk.write("few.csv", results(&levels[..5], luck));
+    dir.write("all.csv", results(&levels, luck));
+    dir.write("few.csv", results(&levels[..5], luck));
     let calibrate =
-        |file| desk.run(&format!("calibrate {file} --write curve.toml --wins wins --attempts attempts"));
+        |file| dir.run(&format!("calibrate {file} --write curve.toml --wins wins --attempts attempts"));
     calibrate("all.csv").exits(1).complains("not shown to beat chance");
     calibrate("few.csv").exits(1).complains("too little data: it has results for 5 levels");
-    assert_eq!(desk.read("curve.toml"), curve);
-    desk.run("calibrate all.csv --game sandpile --wins wins --attempts attempts")
+    assert_eq!(dir.read("curve.toml"), curve);
+    dir.run("calibrate all.csv --game sandpile --wins wins --attempts attempts")
         .exits(3)
         .complains("--levels FILE");
 }
 
 #[test]
 fn a_second_file_tests_the_model_on_levels_that_it_has_not_seen() {
-    let desk = Desk::with_curve("game = 'sandpile'\n[[stage]]\nname = 'all'\nkeep = 60\n");
-    desk.run("generate curve.toml").exits(0);
-    let levels = desk.levels("generated");
+    let dir = TestDir::with_curve("game = 'sandpile'\n[[stage]]\nname = 'all'\nkeep = 60\n");
+    dir.run("generate curve.toml").exits(0);
+    let levels = dir.levels("generated");
     let topplings = |entry: &Value| entry["metrics"]["topplings"].as_f64().unwrap().min(60.0);
-    desk.write("first.csv", results(&levels[..30], |entry| 60.0 - topplings(entry)));
-    desk.write("contrary.csv", results(&levels[25..], topplings));
+    dir.write("first.csv", results(&levels[..30], |entry| 60.0 - topplings(entry)));
+    dir.write("contrary.csv", results(&levels[25..], topplings));
     let flags = "--game sandpile --levels generated/catalogue.json --wins wins --attempts attempts --json";
-    let ran = desk.run(&format!("calibrate first.csv --test contrary.csv {flags}")).exits(0);
+    let ran = dir.run(&format!("calibrate first.csv --test contrary.csv {flags}")).exits(0);
     let fit = &ran.complains("left out 5 levels that the model was fitted to").json()[0];
     assert_eq!(fit["test"]["levels"], 30);
     assert!(

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use crate::support::{Desk, Ran};
+use crate::support::{Ran, TestDir};
 
 fn solve(game: &str, text: &str, flags: &str) -> Ran {
-    let desk = Desk::new();
-    desk.write("level.txt", text);
-    desk.run(&format!("solve --game {game} level.txt {flags}"))
+    let dir = TestDir::new();
+    dir.write("level.txt", text);
+    dir.run(&format!("solve --game {game} level.txt {flags}"))
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn hopeless_parameters_fail_within_seconds() {
         let stage = format!("[[stage]]\nname = \"a\"\nkeep = 1\nmax_samples = 100\nparams = {{ {params} }}");
         let started = Instant::now();
         let ran =
-            Desk::with_curve(&format!("game = \"{game}\"\nseed = 1\n{stage}")).run("generate curve.toml");
+            TestDir::with_curve(&format!("game = \"{game}\"\nseed = 1\n{stage}")).run("generate curve.toml");
         assert!(ran.exit != 0 && started.elapsed() < Duration::from_secs(20), "{ran:?}");
         ran.complains(words);
     }

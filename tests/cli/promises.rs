@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use winnable::Games;
 use winnable::game::Limits;
 
-use crate::support::{Desk, RELEASE, game_names, json_lines, repo};
+use crate::support::{RELEASE, TestDir, game_names, json_lines, repo};
 
 fn is_blessing() -> bool {
     std::env::var_os("BLESS").is_some()
@@ -15,7 +15,7 @@ fn is_blessing() -> bool {
 fn pins(game: &str) -> Vec<Value> {
     let path = repo(&format!("tests/fixtures/seeds/{game}.jsonl"));
     if is_blessing() && !path.exists() {
-        let levels = Desk::in_repo().levels(&format!("generated/{game}"));
+        let levels = TestDir::in_repo().levels(&format!("generated/{game}"));
         let shipped = [0, levels.len() / 2, levels.len() - 1]
             .map(|place| (levels[place]["params"].clone(), &levels[place]["seed"]));
         let pin = |(params, seed): (Value, &Value)| {
@@ -81,18 +81,18 @@ fn each_seed_gives_the_level_that_it_always_has_and_plays_as_it_did() {
 /// Asserts that a folder's catalogue verifies and reads as it was stored, and that generating again
 /// obeys its lock file.
 fn check_stored_files(folder: &str) {
-    let desk = Desk::copy_of(folder);
-    let stored = desk.levels("generated");
-    desk.run("verify curve.toml").exits(0);
+    let dir = TestDir::copy_of(folder);
+    let stored = dir.levels("generated");
+    dir.run("verify curve.toml").exits(0);
     for entry in &stored {
         assert_eq!(
-            &desk.run(&format!("show curve.toml {} --json", entry["number"])).exits(0).json()[0],
+            &dir.run(&format!("show curve.toml {} --json", entry["number"])).exits(0).json()[0],
             entry
         );
     }
-    desk.run("generate curve.toml").exits(0);
-    desk.run("verify curve.toml").exits(0);
-    let (again, lock) = (desk.levels("generated"), desk.read_json("curve.lock.json"));
+    dir.run("generate curve.toml").exits(0);
+    dir.run("verify curve.toml").exits(0);
+    let (again, lock) = (dir.levels("generated"), dir.read_json("curve.lock.json"));
     assert_eq!(again.len(), stored.len());
     for (entry, locked) in again.iter().zip(lock["levels"].as_array().unwrap()) {
         assert!(locked.as_object().unwrap().iter().all(|(key, value)| entry[key] == *value));

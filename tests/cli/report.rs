@@ -3,11 +3,11 @@
 use base64::Engine;
 use serde_json::Value;
 
-use crate::support::{CURVE, Desk};
+use crate::support::{CURVE, TestDir};
 
 /// One part of the data in `out/report.html`.
-fn part(desk: &Desk, name: &str) -> Value {
-    let html = desk.read("out/report.html");
+fn part(dir: &TestDir, name: &str) -> Value {
+    let html = dir.read("out/report.html");
     let text = html.split_once(&format!("id=\"{name}\">")).unwrap().1.split_once('<').unwrap().0;
     let packed = base64::prelude::BASE64_STANDARD.decode(text).unwrap();
     serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec_zlib(&packed).unwrap()).unwrap()
@@ -15,38 +15,38 @@ fn part(desk: &Desk, name: &str) -> Value {
 
 #[test]
 fn it_is_written_beside_the_catalogue_and_is_the_same_each_time() {
-    let desk = Desk::with_curve(CURVE);
-    desk.run("generate curve.toml --out out").exits(0);
-    let ran = desk.run("report curve.toml --out out").exits(0).prints("8 levels of sort");
+    let dir = TestDir::with_curve(CURVE);
+    dir.run("generate curve.toml --out out").exits(0);
+    let ran = dir.run("report curve.toml --out out").exits(0).prints("8 levels of sort");
     assert_eq!(ran.err, "");
-    assert_eq!(part(&desk, "levels-0")["films"][7]["steps"], desk.levels("out")[7]["solution"]);
-    let first = desk.read("out/report.html");
-    desk.run("report ./curve.toml --out out --threads 1 --no-cache").exits(0);
-    assert!(first == desk.read("out/report.html"));
-    desk.run("verify curve.toml --out out").exits(0);
+    assert_eq!(part(&dir, "levels-0")["films"][7]["steps"], dir.levels("out")[7]["solution"]);
+    let first = dir.read("out/report.html");
+    dir.run("report ./curve.toml --out out --threads 1 --no-cache").exits(0);
+    assert!(first == dir.read("out/report.html"));
+    dir.run("verify curve.toml --out out").exits(0);
 
-    desk.run("report curve.toml --out out --samples 2").exits(0);
-    assert_eq!(part(&desk, "stage-1")["sampled"], 2);
+    dir.run("report curve.toml --out out --samples 2").exits(0);
+    assert_eq!(part(&dir, "stage-1")["sampled"], 2);
 }
 
 #[test]
 fn a_missing_or_stale_catalogue_is_neither_shown_nor_written() {
-    let desk = Desk::with_curve(CURVE);
-    desk.run("report curve.toml --out out").exits(0).complains("there is no out");
-    assert_eq!(desk.files("out").into_keys().collect::<Vec<_>>(), ["report.html"]);
+    let dir = TestDir::with_curve(CURVE);
+    dir.run("report curve.toml --out out").exits(0).complains("there is no out");
+    assert_eq!(dir.files("out").into_keys().collect::<Vec<_>>(), ["report.html"]);
 
-    desk.run("generate curve.toml --out out").exits(0);
-    desk.edit("curve.toml", "keep = 4", "keep = 2");
-    desk.run("report curve.toml --out out").exits(0).complains("the curve has been edited");
-    let overview = part(&desk, "overview");
-    assert_eq!((overview["levels"].as_array().unwrap().len(), desk.levels("out").len()), (4, 8));
+    dir.run("generate curve.toml --out out").exits(0);
+    dir.edit("curve.toml", "keep = 4", "keep = 2");
+    dir.run("report curve.toml --out out").exits(0).complains("the curve has been edited");
+    let overview = part(&dir, "overview");
+    assert_eq!((overview["levels"].as_array().unwrap().len(), dir.levels("out").len()), (4, 8));
     assert!(overview["notices"][0].as_str().unwrap().contains("out of date"));
 }
 
 #[test]
 fn a_bad_curve_is_bad_input() {
-    let desk = Desk::with_curve("game = \"srot\"");
-    desk.run("report curve.toml").exits(3).complains("curve.toml:1");
+    let dir = TestDir::with_curve("game = \"srot\"");
+    dir.run("report curve.toml").exits(3).complains("curve.toml:1");
     #[cfg(feature = "studio")]
-    desk.run("studio missing.toml --port 0").exits(3).complains("missing.toml");
+    dir.run("studio missing.toml --port 0").exits(3).complains("missing.toml");
 }

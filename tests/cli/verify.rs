@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Desk, Ran, WINNABLE, files, repo};
+use crate::support::{Ran, TestDir, WINNABLE, files, repo};
 
 /// Why the curves in a folder do not all have their validated levels, if they do not.
 fn uncovered(curves: &Path) -> Option<String> {
@@ -22,12 +22,12 @@ fn catalogue_covers_every_stage() {
 
 #[test]
 fn that_check_fails_for_a_stage_with_no_level() {
-    let desk = Desk::generated();
-    assert_eq!(uncovered(&desk.path("")), None);
-    let catalogue = desk.read("generated/catalogue.json");
+    let dir = TestDir::generated();
+    assert_eq!(uncovered(&dir.path("")), None);
+    let catalogue = dir.read("generated/catalogue.json");
     let kept: Vec<_> = catalogue.lines().filter(|line| !line.contains("\"stage\":\"easy\"")).collect();
-    desk.write("generated/catalogue.json", kept.join("\n"));
-    assert!(uncovered(&desk.path("")).unwrap().contains("stage `easy` has no validated level"));
+    dir.write("generated/catalogue.json", kept.join("\n"));
+    assert!(uncovered(&dir.path("")).unwrap().contains("stage `easy` has no validated level"));
 }
 
 #[test]
@@ -40,33 +40,30 @@ fn tampering_is_caught() {
         ("generated/LevelCatalog.cs", "public", "internal", "LevelCatalog.cs has been edited"),
         ("curve.toml", "colors = 6", "colors = 7", "the curve has been edited"),
     ];
-    let desk = Desk::generated();
+    let dir = TestDir::generated();
     for (file, old, new, words) in tamperings {
-        let whole = desk.read(file);
-        desk.edit(file, old, new);
-        desk.run("verify curve.toml").exits(1).prints(words);
-        desk.write(file, whole);
+        let whole = dir.read(file);
+        dir.edit(file, old, new);
+        dir.run("verify curve.toml").exits(1).prints(words);
+        dir.write(file, whole);
     }
-    desk.run("verify curve.toml").exits(0);
-    std::fs::remove_file(desk.path("generated/levelCatalog.ts")).unwrap();
-    desk.run("verify curve.toml").exits(1).prints("levelCatalog.ts is missing");
-    desk.run("verify curve.toml --out nowhere").exits(1).complains("run `winnable generate`");
+    dir.run("verify curve.toml").exits(0);
+    std::fs::remove_file(dir.path("generated/levelCatalog.ts")).unwrap();
+    dir.run("verify curve.toml").exits(1).prints("levelCatalog.ts is missing");
+    dir.run("verify curve.toml --out nowhere").exits(1).complains("run `winnable generate`");
 }
 
 #[test]
 fn comments_and_line_ends_fail_nothing_and_verify_writes_nothing() {
-    let desk = Desk::generated();
-    std::fs::remove_dir_all(desk.path(".winnable-cache")).unwrap();
-    desk.edit("curve.toml", "# the first", "# reworded\n");
-    for name in desk
-        .files("generated")
-        .keys()
-        .map(|name| format!("generated/{name}"))
-        .chain(["curve.toml".to_owned()])
+    let dir = TestDir::generated();
+    std::fs::remove_dir_all(dir.path(".winnable-cache")).unwrap();
+    dir.edit("curve.toml", "# the first", "# reworded\n");
+    for name in
+        dir.files("generated").keys().map(|name| format!("generated/{name}")).chain(["curve.toml".to_owned()])
     {
-        desk.write(&name, desk.read(&name).replace('\n', "\r\n"));
+        dir.write(&name, dir.read(&name).replace('\n', "\r\n"));
     }
-    let before = desk.files("generated");
-    desk.run("verify curve.toml").exits(0);
-    assert!(desk.files("generated") == before && !desk.path(".winnable-cache").exists());
+    let before = dir.files("generated");
+    dir.run("verify curve.toml").exits(0);
+    assert!(dir.files("generated") == before && !dir.path(".winnable-cache").exists());
 }

@@ -52,7 +52,7 @@ pub fn repo(path: &str) -> PathBuf {
 
 /// The names of the built-in games.
 pub fn game_names() -> Vec<String> {
-    let games = Desk::new().run("games").exits(0).out;
+    let games = TestDir::new().run("games").exits(0).out;
     games.lines().filter_map(|line| line.split(' ').next()).map(str::to_owned).collect()
 }
 
@@ -64,7 +64,7 @@ pub fn json_lines(text: &str) -> Vec<Value> {
 }
 
 /// A folder in which commands run.
-pub struct Desk {
+pub struct TestDir {
     dir: PathBuf,
     /// Deletes a temporary folder when it is dropped.
     _temporary: Option<tempfile::TempDir>,
@@ -78,7 +78,7 @@ pub struct Ran {
     pub err: String,
 }
 
-impl Desk {
+impl TestDir {
     /// An empty, temporary folder.
     pub fn new() -> Self {
         let temporary = tempfile::tempdir().unwrap();
@@ -98,23 +98,23 @@ impl Desk {
 
     /// A temporary copy of a folder of the repository.
     pub fn copy_of(folder: &str) -> Self {
-        let desk = Self::new();
-        desk.copy(&repo(folder), ".");
-        desk
+        let test_dir = Self::new();
+        test_dir.copy(&repo(folder), ".");
+        test_dir
     }
 
     /// With this text as its `curve.toml`.
     pub fn with_curve(curve: &str) -> Self {
-        let desk = Self::new();
-        desk.write("curve.toml", curve);
-        desk
+        let test_dir = Self::new();
+        test_dir.write("curve.toml", curve);
+        test_dir
     }
 
     /// With [`CURVE`] generated.
     pub fn generated() -> Self {
-        let desk = Self::with_curve(CURVE);
-        desk.run("generate curve.toml").exits(0);
-        desk
+        let test_dir = Self::with_curve(CURVE);
+        test_dir.run("generate curve.toml").exits(0);
+        test_dir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

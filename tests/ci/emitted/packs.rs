@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 use super::answers;
-use crate::support::{Desk, RELEASE, repo};
+use crate::support::{RELEASE, TestDir, repo};
 
 /// Whatever ends a string or a comment, or starts an escape or an interpolation, in some language.
 const AWKWARD: &str =
@@ -84,7 +84,7 @@ fn odd_levels() -> Vec<Value> {
 }
 
 pub struct Packs {
-    pub desk: Desk,
+    pub test_dir: TestDir,
     pub all: Vec<Pack>,
 }
 
@@ -94,7 +94,7 @@ impl Packs {
     fn new(folder: &str) -> Self {
         let dir = Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder);
         let _ = fs::remove_dir_all(&dir);
-        let mut packs = Self { desk: Desk::at(dir), all: Vec::new() };
+        let mut packs = Self { test_dir: TestDir::at(dir), all: Vec::new() };
         packs.add_released("sort", "sort", "generate curve.toml");
         packs.add_released("sudoku", "sudoku", "generate curve.toml");
         packs.add_released("daily", "sandpile", "daily curve.toml --date 2028-02-28 --through 2028-02-29");
@@ -103,35 +103,37 @@ impl Packs {
 
     /// Today's code for the first release's curve and lock file of a game.
     fn add_released(&mut self, name: &str, game: &str, command: &str) {
-        let (name, frozen) = (format!("released_{name}"), Desk::at(repo(RELEASE).join("games").join(game)));
-        self.desk.copy(&frozen.path("curve.lock.json"), &format!("{name}/curve.lock.json"));
+        let (name, frozen) =
+            (format!("released_{name}"), TestDir::at(repo(RELEASE).join("games").join(game)));
+        self.test_dir.copy(&frozen.path("curve.lock.json"), &format!("{name}/curve.lock.json"));
         self.add(&name, toml::from_str(&frozen.read("curve.toml")).unwrap(), command);
     }
 
     fn starter(&self, game: &str) -> Value {
-        self.desk.run(&format!("init {game} --game {game}")).exits(0);
-        toml::from_str(&self.desk.read(&format!("{game}/curve.toml"))).unwrap()
+        self.test_dir.run(&format!("init {game} --game {game}")).exits(0);
+        toml::from_str(&self.test_dir.read(&format!("{game}/curve.toml"))).unwrap()
     }
 
     fn add(&mut self, name: &str, mut curve: Value, command: &str) {
-        let desk = Desk::at(self.desk.path(name));
+        let test_dir = TestDir::at(self.test_dir.path(name));
         let templates = ["csharp", "typescript", "kotlin", "gdscript", "lua", "rust", "python"];
         curve["output"] =
             json!({"name": format!("{name}_pack"), "namespace": "my.game", "templates": templates});
-        desk.write("curve.toml", toml::to_string(&curve).unwrap());
-        desk.run(&format!("{command} --out out")).exits(0);
-        let pack = Pack { name: name.to_owned(), catalogue: desk.read_json("out/catalogue.json"), desk };
+        test_dir.write("curve.toml", toml::to_string(&curve).unwrap());
+        test_dir.run(&format!("{command} --out out")).exits(0);
+        let pack =
+            Pack { name: name.to_owned(), catalogue: test_dir.read_json("out/catalogue.json"), test_dir };
         assert!(pack.levels().len() > 1 && pack.has("hints") == curve.get("hints").is_some(), "{name}");
         self.all.push(pack);
     }
 
     /// Hand-made levels of a game in another process. The first has a budget and the rest have none.
     fn add_walk(&mut self, name: &str, levels: &[Value]) {
-        let desk = Desk::at(self.desk.path(name));
-        desk.copy(&repo("tests/ci/emitted/walk.py"), "walk.py");
-        desk.copy(&repo("adapters/python/winnable.py"), "winnable.py");
-        desk.write("first.json", levels[0].to_string());
-        desk.write("rest.json", json!(levels[1..]).to_string());
+        let test_dir = TestDir::at(self.test_dir.path(name));
+        test_dir.copy(&repo("tests/ci/emitted/walk.py"), "walk.py");
+        test_dir.copy(&repo("adapters/python/winnable.py"), "winnable.py");
+        test_dir.write("first.json", levels[0].to_string());
+        test_dir.write("rest.json", json!(levels[1..]).to_string());
         let curve = json!({
             "engine": ["python3", "walk.py"],
             "hints": {"wrong_moves": 1},
@@ -148,7 +150,7 @@ impl Packs {
 pub struct Pack {
     pub name: String,
     pub catalogue: Value,
-    desk: Desk,
+    test_dir: TestDir,
 }
 
 impl Pack {
@@ -167,6 +169,6 @@ impl Pack {
     /// The name and the text of the emitted file that has this extension.
     pub fn file(&self, extension: &str) -> (String, String) {
         let suffix = format!(".{extension}");
-        self.desk.files("out").into_iter().find(|(name, _)| name.ends_with(&suffix)).unwrap()
+        self.test_dir.files("out").into_iter().find(|(name, _)| name.ends_with(&suffix)).unwrap()
     }
 }

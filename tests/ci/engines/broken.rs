@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::{ask, built, quoted};
-use crate::support::{Desk, Ran, json_lines, repo};
+use crate::support::{Ran, TestDir, json_lines, repo};
 
 const LEVEL: &str = r#"{"target": 30}"#;
 
@@ -37,9 +37,9 @@ fn prove(engine: &[String]) -> Ran {
 }
 
 /// A folder with a curve of one stage; `top` and `stage` are lines for those two places.
-fn curve(engine: &[String], top: &str, stage: &str) -> Desk {
+fn curve(engine: &[String], top: &str, stage: &str) -> TestDir {
     let engine = json!(engine);
-    Desk::with_curve(&format!("engine = {engine}\n{top}\n[[stage]]\nname = 'only'\nkeep = 2\n{stage}\n"))
+    TestDir::with_curve(&format!("engine = {engine}\n{top}\n[[stage]]\nname = 'only'\nkeep = 2\n{stage}\n"))
 }
 
 /// Waits for every process to go whose command line holds `mark`.
@@ -61,10 +61,10 @@ fn processes(mark: &str) -> usize {
 
 #[test]
 fn every_adapter_draws_the_pinned_random_numbers() {
-    let pinned = json_lines(&Desk::in_repo().read("tests/fixtures/rng.jsonl"));
+    let pinned = json_lines(&TestDir::in_repo().read("tests/fixtures/rng.jsonl"));
     for mut command in each("rng") {
         command.extend(pinned.iter().map(|line| line["seed"].to_string()));
-        assert_eq!(Desk::in_repo().shell(&quoted(&command)).exits(0).json(), pinned, "{command:?}");
+        assert_eq!(TestDir::in_repo().shell(&quoted(&command)).exits(0).json(), pinned, "{command:?}");
     }
 }
 
@@ -82,12 +82,12 @@ fn without_a_flaw_the_game_conforms_and_every_adapter_proves_the_same() {
 #[cfg(unix)]
 #[test]
 fn a_probe_does_not_ask_what_the_last_one_did() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let engine = quoted(&["sh", "-c", &format!("tee -a asked | {}", quoted(&python("none")))]);
     let arguments = quoted(&["analyze", "--engine", &engine, "-", "--json", "--threads", "1"]);
-    let metrics = desk.run_with_input(&arguments, LEVEL).exits(0).json().remove(0)["metrics"].take();
+    let metrics = dir.run_with_input(&arguments, LEVEL).exits(0).json().remove(0)["metrics"].take();
     assert!(["winning_lines", "decision_width", "pass_rate"].iter().all(|name| metrics[name].is_number()));
-    let asked = desk.read("asked");
+    let asked = dir.read("asked");
     let sessions: Vec<_> = asked.split(r#""open""#).skip(1).collect();
     let unasked = sessions.iter().filter(|session| !session.contains(r#""expand""#)).count();
     assert!(unasked >= 3, "{unasked} of {} sessions asked nothing", sessions.len());
@@ -130,9 +130,9 @@ fn conform_names_the_other_flaws() {
 
 #[test]
 fn generate_writes_nothing_for_an_engine_that_does_not_conform() {
-    let desk = curve(&python("merges"), "", "");
-    desk.run("generate curve.toml").exits(1).says("`key` merges different states");
-    assert!(!desk.path("generated").exists());
+    let dir = curve(&python("merges"), "", "");
+    dir.run("generate curve.toml").exits(1).says("`key` merges different states");
+    assert!(!dir.path("generated").exists());
 }
 
 #[test]
@@ -148,9 +148,9 @@ fn a_failure_comes_with_its_seed_its_moves_and_its_last_words() {
         [("throws", "seven"), ("crashes", "stopped without answering"), ("hangs", "the engine hung")]
     {
         for engine in each(flaw) {
-            let desk = curve(&engine, "engine_timeout = 3", "");
+            let dir = curve(&engine, "engine_timeout = 3", "");
             let ran =
-                desk.run("generate curve.toml").exits(1).says(words).says("from seed ").says("last words of");
+                dir.run("generate curve.toml").exits(1).says(words).says("from seed ").says("last words of");
             ran.says("after the moves: three three");
         }
     }
@@ -206,11 +206,11 @@ fn garbled_replies_never_panic_or_hang() {
 #[test]
 fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
     for (engine, signal) in each("hangs").into_iter().zip(["-INT", "-KILL", "-TERM"]) {
-        let scratch = Desk::new();
+        let scratch = TestDir::new();
         let (mark, log) = (scratch.path("mark").display().to_string(), scratch.path("log"));
         let launched = ["sh".to_owned(), "-c".to_owned(), format!("{} {mark}; true", quoted(&engine))];
-        let desk = curve(&launched, "", "");
-        let mut command = desk.command("generate curve.toml");
+        let dir = curve(&launched, "", "");
+        let mut command = dir.command("generate curve.toml");
         command.env("WINNABLE_ENGINE_LOG", "1");
         let mut child =
             command.stdout(Stdio::null()).stderr(fs::File::create(&log).unwrap()).spawn().unwrap();
@@ -219,7 +219,7 @@ fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
             std::thread::sleep(Duration::from_millis(20));
         }
         assert_eq!(processes(&mark), 2);
-        desk.shell(&format!("kill {signal} {}", child.id())).exits(0);
+        dir.shell(&format!("kill {signal} {}", child.id())).exits(0);
         assert!(!child.wait().unwrap().success());
         assert_all_gone(&mark);
     }
@@ -228,9 +228,9 @@ fn a_stuck_engine_behind_a_launcher_goes_when_winnable_does() {
 #[test]
 fn a_level_of_every_kind_of_field_passes_through_csharp() {
     let params = r#"params = { name = "é \"😀\" \\ \n/", floor = "thin_ice", letter = "x", mask = 9007199254740993, share = 0.25, is_dark = true, start = [1, -2], grid = [[1], []], tags = ["a"], doors = { 3 = { target = 4 } } }"#;
-    let desk = curve(&csharp("shapes"), "", params);
-    desk.run("generate curve.toml").exits(0);
-    let mut entry = desk.levels("generated").remove(0);
+    let dir = curve(&csharp("shapes"), "", params);
+    dir.run("generate curve.toml").exits(0);
+    let mut entry = dir.levels("generated").remove(0);
     assert!(entry["level"].as_object_mut().unwrap().remove("spare").unwrap().is_u64());
     assert_eq!(entry["level"], json!(toml::from_str::<toml::Table>(params).unwrap()["params"]));
 

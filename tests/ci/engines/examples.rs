@@ -3,16 +3,16 @@
 use serde_json::Value;
 
 use super::{ask, built, quoted};
-use crate::support::{Desk, Ran, repo};
+use crate::support::{Ran, TestDir, repo};
 
 /// Runs `winnable` at the root of the repository.
 fn winnable(arguments: &[&str]) -> Ran {
-    Desk::in_repo().run(&quoted(arguments))
+    TestDir::in_repo().run(&quoted(arguments))
 }
 
 /// Generates and verifies an example's curve with `program`, and returns the output's folder and its levels.
-fn generate(program: impl Fn(&[&str]) -> Ran, name: &str) -> (Desk, Vec<Value>) {
-    let (out, curve) = (Desk::new(), format!("examples/{name}/curve.toml"));
+fn generate(program: impl Fn(&[&str]) -> Ran, name: &str) -> (TestDir, Vec<Value>) {
+    let (out, curve) = (TestDir::new(), format!("examples/{name}/curve.toml"));
     for verb in ["generate", "verify"] {
         program(&[verb, &curve, "--out", out.path("").to_str().unwrap()]).exits(0);
     }
@@ -22,17 +22,17 @@ fn generate(program: impl Fn(&[&str]) -> Ran, name: &str) -> (Desk, Vec<Value>) 
 
 /// Generates only the first stages of an example's curve, in a copy, and returns their levels.
 fn generate_the_start(name: &str, stages: usize) -> Vec<Value> {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for folder in [&format!("examples/{name}"), "adapters/csharp", "adapters/python"] {
-        for (file, text) in Desk::in_repo().files(folder) {
-            desk.write(&format!("{folder}/{file}"), text);
+        for (file, text) in TestDir::in_repo().files(folder) {
+            dir.write(&format!("{folder}/{file}"), text);
         }
     }
     let curve = format!("examples/{name}/curve.toml");
-    let whole = desk.read(&curve);
-    desk.write(&curve, &whole[..whole.match_indices("[[stage]]").nth(stages).unwrap().0]);
-    desk.run(&format!("generate {curve} --threads 1")).exits(0);
-    desk.levels(&format!("generated/{name}"))
+    let whole = dir.read(&curve);
+    dir.write(&curve, &whole[..whole.match_indices("[[stage]]").nth(stages).unwrap().0]);
+    dir.run(&format!("generate {curve} --threads 1")).exits(0);
+    dir.levels(&format!("generated/{name}"))
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn sokoban_ships_hand_made_and_sampled_levels_with_hints() {
     assert_eq!(levels.len(), 14);
     assert_eq!(levels[0]["solution"], serde_json::json!(["r3c4R", "r3c5R"]));
     assert!(levels.iter().all(|level| !level["hints"].is_null() && metric(level, "stars") == 3.0));
-    Desk::at(repo("examples/sokoban"))
+    TestDir::at(repo("examples/sokoban"))
         .tool("dotnet", &["run", "--", out.path("catalogue.json").to_str().unwrap()])
         .exits(0)
         .says("14 levels still win");
@@ -103,7 +103,7 @@ fn tripeaks_bots_cannot_see_covered_cards() {
 #[test]
 fn flood_is_a_whole_command_line() {
     let flood = |arguments: &[&str]| {
-        Desk::in_repo().cargo(&[&["run", "-q", "--example", "flood", "--"], arguments].concat())
+        TestDir::in_repo().cargo(&[&["run", "-q", "--example", "flood", "--"], arguments].concat())
     };
     let (out, levels) = generate(flood, "flood");
     flood(&["conform"]).exits(0);

@@ -1,18 +1,18 @@
 //! Games that were written on the adapters of release 0.1.0, run by today's binary.
 
-use crate::support::{Desk, RELEASE};
+use crate::support::{RELEASE, TestDir};
 
 /// `own_test` is the starter's test, in which the adapter replays the catalogue.
 fn check(language: &str, own_test: &str) {
-    let desk = Desk::copy_of(&format!("{RELEASE}/adapters/{language}"));
-    let stored = desk.levels("generated");
-    desk.run("verify curve.toml").exits(0);
-    desk.run("conform curve.toml").exits(0);
+    let dir = TestDir::copy_of(&format!("{RELEASE}/adapters/{language}"));
+    let stored = dir.levels("generated");
+    dir.run("verify curve.toml").exits(0);
+    dir.run("conform curve.toml").exits(0);
 
-    std::fs::remove_dir_all(desk.path("generated")).unwrap();
-    desk.run("generate curve.toml").exits(0);
-    assert_eq!(desk.levels("generated").len(), stored.len());
-    desk.shell(own_test).exits(0);
+    std::fs::remove_dir_all(dir.path("generated")).unwrap();
+    dir.run("generate curve.toml").exits(0);
+    assert_eq!(dir.levels("generated").len(), stored.len());
+    dir.shell(own_test).exits(0);
 }
 
 #[test]

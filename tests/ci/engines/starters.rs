@@ -6,33 +6,33 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use crate::install::{Build, cargo_build};
-use crate::support::{Desk, repo};
+use crate::support::{TestDir, repo};
 
-fn init(language: &str) -> Desk {
-    let desk = Desk::new();
-    desk.run(&format!("init . --language {language}")).exits(0);
-    desk
+fn init(language: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.run(&format!("init . --language {language}")).exits(0);
+    dir
 }
 
 /// The levels that the starter makes in Rust, with no protocol in between.
 static NATIVE: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let desk = init("rust");
-    let curve = desk.path("curve.toml");
-    Desk::in_repo()
+    let dir = init("rust");
+    let curve = dir.path("curve.toml");
+    TestDir::in_repo()
         .cargo(&["run", "-q", "--example", "starter", "--", "generate", curve.to_str().unwrap()])
         .exits(0);
-    desk.levels("generated")
+    dir.levels("generated")
 });
 
-fn change_the_rules(desk: &Desk, file: &str) {
-    let source = desk.read(file);
+fn change_the_rules(dir: &TestDir, file: &str) {
+    let source = dir.read(file);
     let changed = source.replace("= \"#\"", "= \"*\"").replace("!= '#'", "!= '*'");
     assert_ne!(changed, source);
-    desk.write(file, changed);
+    dir.write(file, changed);
 }
 
 /// As docs/your-game.md does it: an emitted level goes back into the game, and its solution wins.
-fn load_a_level(desk: &Desk, language: &str) {
+fn load_a_level(dir: &TestDir, language: &str) {
     let (file, program, command) = match language {
         "typescript" => (
             "load.ts",
@@ -50,7 +50,7 @@ fn load_a_level(desk: &Desk, language: &str) {
             "python3 load.py",
         ),
         "csharp" => {
-            desk.write("Levels.cs", desk.read("generated/levels/LevelCatalog.cs"));
+            dir.write("Levels.cs", dir.read("generated/levels/LevelCatalog.cs"));
             let program = r#"static class Load { [System.Runtime.CompilerServices.ModuleInitializer] internal static void Run() {
                 var (ice, level) = (new Ice(), LevelCatalog.Get(13));
                 var start = ice.Start(Winnable.Adapter.ReadLevel<Level>(level.PuzzleJson()));
@@ -60,29 +60,29 @@ fn load_a_level(desk: &Desk, language: &str) {
         }
         _ => return,
     };
-    desk.write(file, program);
-    desk.shell(command).exits(0).says("won: true");
-    fs::remove_file(desk.path(file)).unwrap();
+    dir.write(file, program);
+    dir.shell(command).exits(0).says("won: true");
+    fs::remove_file(dir.path(file)).unwrap();
 }
 
 fn check(language: &str, rules: &str, own_test: &str) {
-    let desk = init(language);
-    let curve = desk.read("curve.toml");
+    let dir = init(language);
+    let curve = dir.read("curve.toml");
     assert!(curve.contains(&format!("engine_sources = [\"{rules}\"")), "{curve}");
     // The starter's own test must follow the levels into the game.
-    desk.edit("curve.toml", "\"generated\"", "\"generated/levels\"");
-    desk.shell(own_test).fails().says("`winnable generate");
-    desk.run("generate curve.toml").exits(0);
-    let made = desk.levels("generated/levels");
+    dir.edit("curve.toml", "\"generated\"", "\"generated/levels\"");
+    dir.shell(own_test).fails().says("`winnable generate");
+    dir.run("generate curve.toml").exits(0);
+    let made = dir.levels("generated/levels");
     assert_eq!(made.len(), 20);
     assert_eq!(made, *NATIVE, "levels, solutions and metrics must not depend on the language");
-    desk.run("conform curve.toml").exits(0);
-    desk.shell(own_test).exits(0);
-    load_a_level(&desk, language);
+    dir.run("conform curve.toml").exits(0);
+    dir.shell(own_test).exits(0);
+    load_a_level(&dir, language);
 
-    change_the_rules(&desk, rules);
-    desk.shell(own_test).fails().says("level 20: ");
-    desk.run("verify curve.toml").exits(1);
+    change_the_rules(&dir, rules);
+    dir.shell(own_test).fails().says("level 20: ");
+    dir.run("verify curve.toml").exits(1);
 }
 
 #[test]
@@ -110,22 +110,22 @@ fn csharp() {
 #[test]
 #[ignore = "builds this crate again, as a dependency; `make release-check` runs it"]
 fn rust_as_a_crate_of_its_own() {
-    let desk = init("rust");
-    desk.copy(&repo("Cargo.lock"), "Cargo.lock");
-    cargo_build(&desk, Build::Dependency, "run", &["--", "generate", "curve.toml"]).exits(0);
-    assert_eq!(desk.levels("generated"), *NATIVE);
+    let dir = init("rust");
+    dir.copy(&repo("Cargo.lock"), "Cargo.lock");
+    cargo_build(&dir, Build::Dependency, "run", &["--", "generate", "curve.toml"]).exits(0);
+    assert_eq!(dir.levels("generated"), *NATIVE);
 }
 
 #[test]
 fn the_javascript_files_are_made_from_the_typescript_ones() {
-    Desk::in_repo().shell("node adapters/javascript/build.mjs --check").exits(0);
+    TestDir::in_repo().shell("node adapters/javascript/build.mjs --check").exits(0);
 }
 
 #[test]
 fn init_overwrites_nothing() {
-    let desk = Desk::new();
-    desk.write("game.py", "mine");
-    desk.run("init . --language python").exits(3).says("game.py");
-    assert_eq!(desk.read("game.py"), "mine");
-    assert_eq!(fs::read_dir(desk.path("")).unwrap().count(), 1);
+    let dir = TestDir::new();
+    dir.write("game.py", "mine");
+    dir.run("init . --language python").exits(3).says("game.py");
+    assert_eq!(dir.read("game.py"), "mine");
+    assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 1);
 }
