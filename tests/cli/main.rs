@@ -9,6 +9,7 @@ mod cases;
 mod daily;
 mod faults;
 mod generate;
+mod layers;
 mod misreads;
 mod promises;
 mod report;
