@@ -262,7 +262,7 @@ mod tests {
     use super::super::graph::{NO_WIN, follow};
     use super::super::space::{Local, Shared};
     use super::*;
-    use crate::game::{Limits, scramble};
+    use crate::game::{Limits, Rules, scramble};
 
     /// A random graph. A few states have more moves than a batch holds, and some have none.
     #[derive(Default)]

@@ -5,6 +5,7 @@ mod examples;
 mod released;
 mod starters;
 mod stories;
+mod trust;
 mod values;
 
 use crate::support::{Ran, TestDir};

@@ -6,6 +6,7 @@ mod bad_input;
 mod cache;
 mod calibrate;
 mod cases;
+mod claims;
 mod daily;
 mod faults;
 mod generate;
@@ -14,6 +15,7 @@ mod misreads;
 mod promises;
 mod report;
 mod shards;
+mod shipping;
 mod solve;
 #[path = "../support/mod.rs"]
 mod support;
