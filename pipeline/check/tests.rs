@@ -203,7 +203,10 @@ fn a_check_that_cannot_finish_says_so_and_still_tests_the_bound() {
     assert!(
         verdict.headline().contains("--cross-check") && verdict.json().contains(r#""check":"cut_short""#)
     );
-    assert_blames(&level(2000, &["overestimates", "step count"]).solve(limits), "lower bound overestimates");
+    assert_blames(
+        &level(2000, &["overestimates", "step count"]).solve(Limits::default()),
+        "lower bound overestimates",
+    );
 }
 
 #[test]

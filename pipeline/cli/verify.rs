@@ -42,7 +42,7 @@ pub(super) fn run(games: &Games, args: &Args) -> Exit {
         if verified.faults.len() > LISTED {
             say!("  and {} more; --json lists them", verified.faults.len() - LISTED);
         }
-        if verified.exit != 0 {
+        if verified.exit != 0 && verified.can_regenerate {
             note!("help: `winnable generate {}` writes it afresh", project.curve.document.name);
         }
         Ok(verified.exit)

@@ -112,7 +112,8 @@ impl Meter {
     /// A meter whose clock starts now.
     pub fn new(limits: Limits) -> Self {
         let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
-        let next_reading = if deadline.is_some() || limits.cancelled.is_some() { 0 } else { u64::MAX };
+        // The first state is never refused for time, so a solver that needs only one always answers.
+        let next_reading = if deadline.is_some() || limits.cancelled.is_some() { 2 } else { u64::MAX };
         Self { limits, states: 0, deadline, next_reading, last_reading: None }
     }
 

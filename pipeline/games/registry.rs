@@ -27,6 +27,8 @@ impl Games {
         fn searched<G: Game>(game: G) -> Native<G> {
             Native::searched::<false>(game, GameKind::BuiltIn)
         }
+        let mut mines = Native::deduced(super::mines::Mines, GameKind::BuiltIn);
+        mines.deduction_is_complete = true;
         Self::new()
             .with_any(searched(super::piles::Piles))
             .with_any(searched(super::sort::Sort))
@@ -36,7 +38,7 @@ impl Games {
             .with_any(searched(super::sandpile::Sandpile))
             .with_any(Native::deduced(super::sudoku::Sudoku, GameKind::BuiltIn))
             .with_any(Native::deduced(super::nonogram::Nonogram, GameKind::BuiltIn))
-            .with_any(Native::deduced(super::mines::Mines, GameKind::BuiltIn))
+            .with_any(mines)
             .with_any(super::quest::native())
     }
 

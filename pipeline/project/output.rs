@@ -141,8 +141,7 @@ impl<'a> Output<'a> {
         let emitted = old.as_ref().map(|head| head.digests.files.clone()).unwrap_or_default();
         code.iter().try_for_each(|(name, text)| self.check_is_ours(name, text, emitted.get(name)))?;
         let (mut files, mut warnings) = (Vec::new(), Vec::new());
-        let lock = new_lock.unwrap_or(&self.project.lock);
-        catalogue.locked = locked_count(lock, catalogue);
+        catalogue.locked = locked_count(new_lock.unwrap_or(&self.project.lock), catalogue);
         if let Some(old) = &old {
             warnings.extend(renamed_stages(old, catalogue));
             if old.game != catalogue.game {
@@ -160,7 +159,7 @@ impl<'a> Output<'a> {
                     self.dir,
                     &old,
                     catalogue,
-                    lock,
+                    new_lock,
                     &mut warnings,
                 )?);
             }

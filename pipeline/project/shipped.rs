@@ -22,10 +22,10 @@ pub(super) fn account_for_shipped(
     dir: &Path,
     old: &Catalogue,
     new: &mut Catalogue,
-    lock: &Lock,
+    new_lock: Option<&Lock>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<(PathBuf, String)>, Problem> {
-    let curve = &project.curve;
+    let (curve, lock) = (&project.curve, new_lock.unwrap_or(&project.lock));
     let by_date: HashMap<_, _> =
         new.levels.iter().filter_map(|entry| Some((entry.date.as_ref()?, entry))).collect();
     let successor = |entry: &Entry| match &entry.date {
@@ -38,11 +38,13 @@ pub(super) fn account_for_shipped(
     warnings.extend(changed_dates(old, &is_changed, &|entry| successor(entry).is_none()));
 
     let locked = &old.levels[..old.locked.min(old.levels.len())];
-    let replaced: Vec<_> = locked.iter().filter(|entry| is_changed(entry)).collect();
+    let mut replaced: Vec<_> = locked.iter().filter(|entry| is_changed(entry)).collect();
     // A level that was edited in the lock file is still locked, and still has its origin.
     let is_edit = |entry: &&Entry| {
         successor(entry).is_some_and(|it| it.has_origin_of(entry) && it.number as usize <= new.locked)
     };
+    // A run that rewrites the lock file has measured such levels again, and has said so.
+    replaced.retain(|entry| new_lock.is_none() || !is_edit(entry));
     if curve.protect_locked && !replaced.iter().all(is_edit) {
         return Err(refuse_lost_lock(project, dir, locked.len()));
     } else if !replaced.is_empty() {
@@ -91,7 +93,7 @@ pub(super) fn lost_lock(project: &Project, dir: &Path, locked: usize) -> String 
 
 pub(super) fn refuse_lost_lock(project: &Project, dir: &Path, locked: usize) -> Problem {
     Problem::failure(lost_lock(project, dir, locked))
-        .and("help: nothing was changed. To unlock them, set `protect_locked = false` for one run")
+        .and("help: nothing was changed. To unlock them, set `protect_locked = false` for the run that replaces them")
 }
 
 fn names_of(entries: &[&Entry]) -> String {

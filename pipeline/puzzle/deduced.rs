@@ -22,6 +22,8 @@ where
 {
     pub(super) space: Shared<L>,
     pub(super) own_metrics: OwnMetrics<'a, Shared<L>>,
+    /// See [`Deductions::are_complete`].
+    pub(super) is_complete: bool,
 }
 
 /// The distinct grades of a ladder, easiest first.
@@ -102,7 +104,8 @@ where
         let (steps, mut state) = (deduce_in_time(rules, root.clone(), meter)?.0, root);
         let write = |step: &Step<_>| self.write(&mut state, &step.deduction.moves, &step.deduction.reason);
         let mut solution: Vec<String> = steps.iter().map(write).collect();
-        let mut deductions = summary::<L>(&steps, rules.won(&state));
+        let mut deductions =
+            Deductions { are_complete: self.is_complete, ..summary::<L>(&steps, rules.won(&state)) };
         if deductions.hardest.is_none() {
             let rest = match self.answer(&state, meter)?.outcome {
                 Outcome::Won { line, .. } => line,
@@ -142,7 +145,7 @@ fn summary<L: Logic>(steps: &[Step<L::Move>], is_finished: bool) -> Deductions {
         metrics.set("open_min", fewest);
         metrics.set("open_mean", open.iter().map(|&open| f64::from(open)).sum::<f64>() / open.len() as f64);
     }
-    Deductions { steps: steps.len(), hardest, metrics, advice: None }
+    Deductions { steps: steps.len(), hardest, metrics, ..Deductions::default() }
 }
 
 fn no_tables() -> Fault {

@@ -27,6 +27,8 @@ pub(crate) struct Native<G: Game> {
     /// The metrics that the game's own `measure` may not set.
     reserved: Vec<String>,
     open: Open<G>,
+    /// For a logic game: whether its techniques find all that can be deduced.
+    pub(crate) deduction_is_complete: bool,
     pub(crate) puzzle_graph: Option<fn(&G::Rules, GraphFormat) -> String>,
 }
 
@@ -38,7 +40,7 @@ impl<G: Game> Native<G> {
                 .warnings
                 .push(format!("the game's metric `{name}` is ignored, since a built-in one has that name"));
         }
-        Self { game, about, kind, reserved, open, puzzle_graph: None }
+        Self { game, about, kind, reserved, open, deduction_is_complete: false, puzzle_graph: None }
     }
 
     /// A game that is solved by search. See [`Searched`] for `MAY_HAVE_STORY`.
@@ -59,7 +61,8 @@ impl<G: Game> Native<G> {
     {
         let about = About { grades: grades::<G::Rules>(), ..game.about().without_bots() };
         Self::new(game, about, kind, |native, rules| {
-            Box::new(Deduced { space: Shared(rules), own_metrics: native.own_metrics() })
+            let (own_metrics, is_complete) = (native.own_metrics(), native.deduction_is_complete);
+            Box::new(Deduced { space: Shared(rules), own_metrics, is_complete })
         })
     }
 

@@ -83,11 +83,7 @@ const BOTS: &[Row] = &[
 
 const LOGIC: &[Row] = &[
     ("grade", Probe::Solve, "the grade of the hardest technique needed, counted from 1"),
-    (
-        "steps",
-        Probe::Solve,
-        "the deductions made before the puzzle is finished or no known technique applies",
-    ),
+    ("steps", Probe::Solve, "the deductions made before the puzzle is finished or needs a guess"),
     ("open_mean", Probe::Solve, "the deductions open at a step, on average"),
     ("open_min", Probe::Solve, "the fewest deductions open at any step"),
 ];

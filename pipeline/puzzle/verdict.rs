@@ -99,6 +99,8 @@ pub(crate) struct Deductions {
     pub(crate) steps: usize,
     /// The hardest technique that was needed; `None` if the known techniques do not finish it.
     pub(crate) hardest: Option<Technique>,
+    /// Whether the techniques find all that can be deduced, so that where they stop a guess is needed.
+    pub(crate) are_complete: bool,
     pub(crate) metrics: Metrics,
     /// What the game says of the position in which deduction stops.
     pub(crate) advice: Option<String>,

@@ -128,7 +128,11 @@ fn win(verdict: &Verdict) -> String {
 
 fn logic_win(verdict: &Verdict, deductions: &Deductions) -> String {
     let (made, note) = (count(deductions.steps, "deduction"), note(verdict));
-    let stuck = format!("after {made} it is beyond the techniques known here{note}");
+    let stuck = if deductions.are_complete {
+        format!("needs a guess after {made}{note}")
+    } else {
+        format!("after {made} it is beyond the techniques known here{note}")
+    };
     match (verdict.unique, deductions.hardest) {
         (Some(false), _) => format!("It has more than one solution{note}."),
         (_, Some(Technique { name, grade })) => {

@@ -31,6 +31,9 @@ pub(crate) struct Verified {
     /// The levels that were proved again, but whose check of the key and bound was cut short.
     pub(crate) check_cut_short: Vec<u32>,
     pub(crate) warnings: Vec<String>,
+    /// Whether `generate` would go ahead and mend its faults.
+    #[serde(skip)]
+    pub(crate) can_regenerate: bool,
 }
 
 /// A catalogue, and all that it is held against.
@@ -47,10 +50,11 @@ pub(crate) struct Verification<'a> {
 }
 
 impl Verification<'_> {
-    /// `faults` and `warnings` are those that the caller has found.
+    /// `faults` and `warnings` are those that the caller has found in the lock file.
     pub(crate) fn run(&self, mut faults: Vec<String>, mut warnings: Vec<String>) -> Verified {
         let (Self { curve, lock, catalogue, .. }, game) = (self, &self.curve.game.about().name);
-        let (mut not_proved_again, mut check_cut_short) = (Vec::new(), Vec::new());
+        let (mut not_proved_again, mut check_cut_short, can_regenerate) =
+            (Vec::new(), Vec::new(), faults.is_empty());
         if catalogue.game == *game {
             faults.extend(stale(curve, catalogue, self.dir, self.sources));
             faults.extend(short_stages(curve, lock, catalogue));
@@ -76,7 +80,16 @@ impl Verification<'_> {
         }
         let (status, exit) = if faults.is_empty() { ("verified", 0) } else { ("failed", 1) };
         let headline = self.headline(&faults, &not_proved_again);
-        Verified { status, exit, headline, faults, not_proved_again, check_cut_short, warnings }
+        Verified {
+            status,
+            exit,
+            headline,
+            faults,
+            not_proved_again,
+            check_cut_short,
+            warnings,
+            can_regenerate,
+        }
     }
 
     fn recheck_levels(&self) -> Vec<Recheck> {

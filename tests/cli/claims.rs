@@ -44,6 +44,8 @@ fn a_puzzle_that_deduction_does_not_finish_is_not_said_to_need_a_guess() {
     );
     let ran = dir.run("audit --game sudoku hard.txt").exits(1).prints("beyond the techniques known here");
     assert!(!ran.mentions("a guess") && !dir.run("solve --game sudoku hard.txt").mentions("a guess"));
+    // In mines every deduction is found, so there the claim is proved.
+    dir.run_with_input("solve --game mines -", "..*.\no...\n").exits(0).prints("needs a guess");
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn a_lost_lock_is_reported_and_one_rename_restores_it() {
 
         fs::rename(dir.path(&format!("{name}.replaced-1.json")), dir.path(&format!("{name}.lock.json")))
             .unwrap();
-        assert_eq!(dir.run(&generate).exits(0).err.matches("warning").count(), 1);
+        assert_eq!(dir.run(&generate).exits(0).err, "");
         assert_eq!(dir.levels("generated"), shipped);
         assert_eq!(dir.run(&verify).exits(0).err, "");
     }
@@ -160,7 +160,8 @@ fn a_level_edited_in_the_lock_file_is_measured_again() {
         lock.as_object_mut().unwrap().retain(|key, _| has_digests || key != "measured");
         dir.write("curve.lock.json", lock.to_string());
         dir.run("verify curve.toml").exits(1);
-        dir.run("generate curve.toml").exits(0).complains("level 8 was edited in the lock file");
+        let ran = dir.run("generate curve.toml").exits(0).complains("level 8 was edited in the lock file");
+        assert_eq!(ran.err.lines().count(), 1);
 
         let after = dir.levels("generated");
         dir.write("edited.json", after[7]["level"].to_string());

@@ -35,7 +35,7 @@ fn tampering_is_caught() {
     let catalogue = "generated/catalogue.json";
     let tamperings = [
         (catalogue, "\"solution\":[\"", "\"solution\":[\"0>0\",\"", "level 1 (easy): its"),
-        (catalogue, ",\"\",\"\"]", "]", "level 1 (easy): its solution fails"),
+        (catalogue, ",\"\",\"\"]", ",\"\"]", "level 1 (easy): its solution fails"),
         (catalogue, "\"bot_moves\":", "\"bot_moves\":1", "catalogue.json has been edited"),
         ("generated/LevelCatalog.cs", "public", "internal", "LevelCatalog.cs has been edited"),
         ("curve.toml", "colors = 6", "colors = 7", "the curve has been edited"),
