@@ -268,3 +268,41 @@ impl View {
         self.size.toward(number, self.spots[number].undecided)
     }
 }
+
+/// One board. It starts just after its first click.
+pub(crate) struct Board {
+    pub(super) field: Field,
+    pub(super) first: Cell,
+}
+
+/// Opens a covered cell, or flags one that has no flag.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Click {
+    pub(super) cell: Cell,
+    pub(super) flag: bool,
+}
+
+impl Click {
+    pub(super) fn is_legal(self, view: &View) -> bool {
+        let shown = view.spots[self.cell].shown;
+        !view.blown_up && (shown == CLOSED || shown == FLAG && !self.flag)
+    }
+}
+
+impl Board {
+    /// The fewest clicks that clear the board for one who knows where the mines are: one in each
+    /// patch of zeros, then one on each safe cell that is left.
+    pub(super) fn clicks_to_clear(&self, from: &View) -> Vec<Click> {
+        let mut view = from.clone();
+        let mut line = Vec::new();
+        for highest in [0, 8] {
+            for cell in view.size.cells() {
+                if view.spots[cell].is_covered() && self.field.under(cell) <= highest {
+                    view.click(cell, &self.field);
+                    line.push(Click { cell, flag: false });
+                }
+            }
+        }
+        line
+    }
+}

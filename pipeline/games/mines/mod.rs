@@ -4,67 +4,22 @@ mod board;
 mod draw;
 mod generate;
 mod glance;
-mod ladder;
 mod layouts;
+mod level;
+mod logic;
 mod read;
 mod rules;
 mod sweeper;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
+use self::board::{Board, Cell, Click};
+use self::generate::Params;
+use self::level::Level;
 use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Rules, Source};
-use board::{Cell, Field, MAX_SIDE, Size};
-use generate::Params;
-use rules::{Board, Click};
 
 /// The game.
 pub(crate) struct Mines;
-
-/// A board as it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    /// `*` is a mine and `.` is safe.
-    rows: Vec<String>,
-    /// The row and the column of the first click.
-    first: [usize; 2],
-}
-
-impl Level {
-    fn board(&self) -> Result<Board, Invalid> {
-        let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
-        if width.min(height) == 0 || width.max(height) > MAX_SIDE {
-            let cause = format!(
-                "a board has 1 to {MAX_SIDE} columns and rows, not {width} columns and {height} rows"
-            );
-            return Err(Invalid::at("rows", cause));
-        }
-        let size = Size { width, height };
-        let mut field = Field::empty(size);
-        for (row, text) in self.rows.iter().enumerate() {
-            if let Some(letter) = text.chars().find(|letter| !matches!(letter, '*' | '.')) {
-                let cause = format!("row {row} holds {letter:?}; use `*` for a mine and `.` for a safe cell");
-                return Err(Invalid::at("rows", cause));
-            }
-            if text.len() != width {
-                return Err(Invalid::at(
-                    "rows",
-                    format!("row {row} has {} cells, and row 0 has {width}", text.len()),
-                ));
-            }
-            text.match_indices('*').for_each(|(column, _)| field.toggle(size.cell(row, column)));
-        }
-        let [row, column] = self.first;
-        if row >= height || column >= width {
-            let last = format!("[{}, {}]", height - 1, width - 1);
-            let cause = format!("`first` is [row, column] from [0, 0] to {last}, not [{row}, {column}]");
-            return Err(Invalid::at("first", cause));
-        }
-        Ok(Board { field, first: size.cell(row, column) })
-    }
-}
 
 impl Game for Mines {
     type Params = Params;

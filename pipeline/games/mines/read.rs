@@ -1,6 +1,6 @@
 //! Reading boards from a plain grid: `*` is a mine, `.` is safe and `o` is the first click.
 
-use super::Level;
+use super::level::Level;
 use crate::game::Invalid;
 
 /// The boards of a text, which blank lines part, each with the line it starts on; `None` for JSON.

@@ -1,13 +1,12 @@
 use std::collections::BTreeMap;
 
-use super::board::{CLOSED, FLAG, View};
+use super::board::{CLOSED, FLAG, Field, MAX_SIDE, Size, View};
 use super::generate::First;
 use super::layouts::Layouts;
 use super::sweeper::{Grade, Sweeper};
 use super::*;
 use crate::game::{Limit, Limits, Logic, Meter, Outcome};
-use crate::puzzle::any_game::AnyGame;
-use crate::puzzle::any_game::GameKind;
+use crate::puzzle::any_game::{AnyGame, GameKind};
 use crate::puzzle::native::Native;
 use crate::puzzle::question::Question;
 use crate::search::deduce::deduce;

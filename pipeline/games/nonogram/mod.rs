@@ -4,78 +4,26 @@ mod draw;
 mod generate;
 mod grid;
 mod image;
-mod ladder;
+mod level;
 mod line;
+mod logic;
+mod puzzle;
 mod read;
+mod readings;
 mod repair;
 mod rules;
 mod search;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
+use self::generate::Params;
+use self::grid::{Clues, Size};
+use self::level::Level;
+use self::puzzle::{Mark, Puzzle};
 use crate::game::{About, Game, Invalid, Metrics, Rng, Source};
-use generate::Params;
-use grid::{Clues, Drawing, Size};
-use rules::{Mark, Puzzle};
 
 /// The game.
 pub(crate) struct Nonogram;
-
-/// A puzzle as it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    rows: Vec<Vec<u32>>,
-    columns: Vec<Vec<u32>>,
-    /// The picture that the clues come from, in `#` and `.`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    goal: Option<Vec<String>>,
-}
-
-impl Level {
-    fn of(picture: &Drawing) -> Self {
-        let (rows, columns) = picture.clues.lines.split_at(picture.clues.size.height);
-        Self { rows: rows.to_vec(), columns: columns.to_vec(), goal: Some(picture.rows()) }
-    }
-
-    /// Clues that cannot be met are no error here: they make a puzzle that is `impossible`.
-    fn clues(&self) -> Result<Clues, Invalid> {
-        let size = Size { width: self.columns.len(), height: self.rows.len() };
-        read::check_size(size).map_err(Invalid::new)?;
-        let clue = |(line, runs): (usize, &Vec<u32>)| {
-            let fault = match runs[..] {
-                [0] => return Ok(Vec::new()),
-                _ if runs.contains(&0) => "has a run of 0; an empty line's clue is []".to_owned(),
-                _ if runs.len() > line::MAX_SIDE => format!("has more than {} runs", line::MAX_SIDE),
-                _ => return Ok(runs.clone()),
-            };
-            let key = if line < size.height { "rows" } else { "columns" };
-            Err(Invalid::at(key, format!("{} {fault}", size.name(line))))
-        };
-        let lines = self.rows.iter().chain(&self.columns).enumerate().map(clue).collect::<Result<_, _>>()?;
-        Ok(Clues { size, lines })
-    }
-
-    fn puzzle(&self) -> Result<Puzzle, Invalid> {
-        let clues = self.clues()?;
-        let Some(rows) = &self.goal else { return Ok(Puzzle::new(clues, None)) };
-        let goal =
-            read::drawing(rows).map_err(|(_, cause)| Invalid::at("goal", format!("in `goal`, {cause}")))?;
-        let (drawn, size) = (&goal.clues, clues.size);
-        let cause = if drawn.size != size {
-            let Size { width, height } = drawn.size;
-            format!("`goal` is {width}×{height}, but the clues are for {}×{}", size.width, size.height)
-        } else if let Some(line) = (0..size.lines()).find(|&line| drawn.lines[line] != clues.lines[line]) {
-            let (runs, clue) = (&drawn.lines[line], &clues.lines[line]);
-            format!("{} of `goal` has the runs {runs:?}, but its clue is {clue:?}", size.name(line))
-        } else {
-            return Ok(Puzzle::new(clues, Some(goal)));
-        };
-        Err(Invalid::at("goal", cause))
-    }
-}
 
 impl Game for Nonogram {
     type Params = Params;

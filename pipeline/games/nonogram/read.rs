@@ -1,7 +1,7 @@
 //! Reading puzzles from text: `.non` files, and pictures drawn in `#` and `.`.
 
-use super::Level;
 use super::grid::{Drawing, Size};
+use super::level::{Level, check_size, drawing};
 use super::line::MAX_SIDE;
 use crate::game::Invalid;
 
@@ -27,33 +27,6 @@ pub(super) fn text(text: &str) -> Option<Result<(usize, Level), Invalid>> {
         return None;
     };
     Some(level.map(|level| (start, level)))
-}
-
-/// A picture from rows of `#` and `.`, or the row at fault and its fault.
-pub(super) fn drawing(rows: &[impl AsRef<str>]) -> Result<Drawing, (usize, String)> {
-    let rows: Vec<&str> = rows.iter().map(AsRef::as_ref).collect();
-    let size = Size { width: rows.first().map_or(0, |row| row.chars().count()), height: rows.len() };
-    check_size(size).map_err(|cause| (0, cause))?;
-    for (index, row) in rows.iter().enumerate() {
-        if let Some(pixel) = row.chars().find(|&pixel| !"#.".contains(pixel)) {
-            return Err((index, format!("row {index} of the picture holds {pixel:?}; use `#` and `.`")));
-        }
-        if row.len() != size.width {
-            let (cells, width) = (row.len(), size.width);
-            return Err((
-                index,
-                format!("row {index} of the picture has {cells} cells, and row 0 has {width}"),
-            ));
-        }
-    }
-    Ok(Drawing::new(size, |(row, column)| rows[row].as_bytes()[column] == b'#'))
-}
-
-pub(super) fn check_size(Size { width, height }: Size) -> Result<(), String> {
-    if [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-        return Ok(());
-    }
-    Err(format!("a nonogram has 1 to {MAX_SIDE} columns and rows, not {width} columns and {height} rows"))
 }
 
 /// A line's first word in lower case, and the rest of it.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::draw;
 use super::grid::{Cell, Drawing, Grid};
-use super::rules::{Puzzle, list};
+use super::puzzle::{Puzzle, list};
 use crate::game::{Limit, Meter};
 
 /// The lines that each part of the repair may read. Counting work, not time, gives the same

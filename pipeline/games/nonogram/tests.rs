@@ -1,8 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use png::{BitDepth, ColorType};
+use serde::Deserialize;
 
-use super::grid::Grid;
+use super::grid::{Drawing, Grid};
 use super::line::{Cells, Marks, first, runs_of, settle};
 use super::*;
 use crate::game::{Answer, Limit, Limits, Logic, Meter, Outcome, Rules};
@@ -18,7 +19,7 @@ fn noise(rng: &mut Rng, width: usize, height: usize, fill: f64) -> Drawing {
 }
 
 fn drawn(rows: &[&str]) -> Level {
-    Level::of(&read::drawing(rows).unwrap())
+    Level::of(&level::drawing(rows).unwrap())
 }
 
 /// Replays moves, checking that each is legal.

@@ -5,40 +5,8 @@
 //! their colour, so separate patches of a colour meet only through a new pile that has it too.
 
 use super::board::{MOST_CELLS, members};
-use super::pile::{Pile, Shapes};
-use super::rules::{State, Table};
-
-/// A table with a place for each colour.
-type ByColor<T> = [T; 32];
-
-/// The tiles of some piles.
-#[derive(Clone, Copy)]
-pub(super) struct Tiles {
-    pub(super) counts: ByColor<i16>,
-    /// The colours that one or more piles yet to be played have, as a set.
-    pub(super) coming: u32,
-    /// The colours that two or more have.
-    coming_twice: u32,
-}
-
-impl Tiles {
-    /// The tiles of a pile of the feed.
-    pub(super) fn of(shapes: &Shapes, pile: Pile) -> Self {
-        let mut tiles = Self { counts: [0; 32], coming: 0, coming_twice: 0 };
-        for run in shapes.runs(pile) {
-            tiles.counts[run.color()] += i16::from(run.tiles);
-            tiles.coming |= 1 << run.color();
-        }
-        tiles
-    }
-
-    #[inline]
-    fn add(&mut self, pile: &Self) {
-        self.counts.iter_mut().zip(&pile.counts).for_each(|(sum, count)| *sum += count);
-        self.coming_twice |= self.coming & pile.coming;
-        self.coming |= pile.coming;
-    }
-}
+use super::pile::{ByColor, Tiles};
+use super::state::{PilesRules, State};
 
 /// For each colour, the last question put to [`Survey::stranded`] (its `coming` + 1), and the answer.
 type Strays = ByColor<(i16, i16)>;
@@ -55,7 +23,7 @@ pub(super) struct Win {
 
 /// Where each colour lies, in a state that is not won.
 pub(super) struct Survey<'a> {
-    table: &'a Table,
+    rules: &'a PilesRules,
     state: &'a State,
     counts: ByColor<i16>,
     /// The colours on the board, as a set.
@@ -68,11 +36,11 @@ pub(super) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     #[inline]
-    pub(super) fn new(table: &'a Table, state: &'a State) -> Self {
-        let mut survey = Self { table, state, counts: [0; 32], colors: 0, scattered: 0, holders: [0; 32] };
+    pub(super) fn new(rules: &'a PilesRules, state: &'a State) -> Self {
+        let mut survey = Self { rules, state, counts: [0; 32], colors: 0, scattered: 0, holders: [0; 32] };
         for cell in members(state.occupied) {
             let elsewhere = survey.colors;
-            for run in table.shapes.runs(state.cells[cell]) {
+            for run in rules.shapes.runs(state.cells[cell]) {
                 survey.counts[run.color()] += i16::from(run.tiles);
                 survey.holders[run.color()] |= 1 << cell;
                 survey.colors |= 1 << run.color();
@@ -85,8 +53,8 @@ impl<'a> Survey<'a> {
     /// `None` if there is no win.
     #[inline]
     pub(super) fn soonest(&self) -> Option<Win> {
-        let (table, state) = (self.table, self.state);
-        if state.occupied == table.board.all {
+        let (rules, state) = (self.rules, self.state);
+        if state.occupied == rules.board.all {
             return None;
         }
         let mut win =
@@ -97,7 +65,7 @@ impl<'a> Survey<'a> {
             let mut enough = |slots: u16, win: &mut Win| {
                 (win.tiles, win.moves) = (before, moves);
                 for slot in members(slots.into()) {
-                    win.tiles.add(&table.tallies[usize::from(dealt) + slot]);
+                    win.tiles.add(&rules.tallies[usize::from(dealt) + slot]);
                     win.moves += 1;
                 }
                 win.spare = self.spare(&win.tiles, &mut strays);
@@ -113,8 +81,8 @@ impl<'a> Survey<'a> {
                 }
                 return Some(win);
             }
-            dealt += table.hand as u16;
-            held = table.slots(dealt, state.horizon);
+            dealt += rules.hand as u16;
+            held = rules.slots(dealt, state.horizon);
         }
         None
     }
@@ -122,7 +90,7 @@ impl<'a> Survey<'a> {
     /// The most tiles that can clear, less those that must; or any negative number.
     #[inline(always)]
     fn spare(&self, tiles: &Tiles, strays: &mut Strays) -> i32 {
-        let wanted = self.table.target.saturating_sub(self.state.cleared.into()).min(1 << 16);
+        let wanted = self.rules.target.saturating_sub(self.state.cleared.into()).min(1 << 16);
         let counted = tiles.counts.iter().fold(0_i16, |sum, &count| sum.wrapping_add(self.clears(count)));
         let mut spare = i32::from(counted) - wanted as i32;
         for color in members((self.scattered & !tiles.coming_twice).into()) {
@@ -144,7 +112,7 @@ impl<'a> Survey<'a> {
     /// The fewest tiles of a colour that are left in patches too small to clear, when one more pile
     /// brings `coming` tiles of it, or none does. The colour has enough to clear in all.
     fn stranded(&self, color: usize, coming: i16) -> i16 {
-        let (board, shapes) = (&self.table.board, &self.table.shapes);
+        let (board, shapes) = (&self.rules.board, &self.rules.shapes);
         let count = |pile| {
             shapes.runs(pile).map(|run| i16::from(run.tiles) * i16::from(run.color() == color)).sum::<i16>()
         };
@@ -169,6 +137,6 @@ impl<'a> Survey<'a> {
     /// The most that this many tiles of a colour can score.
     #[inline]
     pub(super) fn clears(&self, tiles: i16) -> i16 {
-        if tiles >= self.table.clear as i16 { tiles } else { 0 }
+        if tiles >= self.rules.clear as i16 { tiles } else { 0 }
     }
 }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, MOST_CELLS, MOST_SIDE, members};
-use super::bound::Tiles;
-use super::pile::{NO_PILE, Pile, Shapes};
-use super::rules::Table;
+use super::pile::{NO_PILE, Pile, Shapes, Tiles};
+use super::state::PilesRules;
 use crate::game::Invalid;
 
 pub(super) const MOST_CLEAR: u32 = 100;
@@ -31,7 +30,7 @@ pub(crate) struct Level {
 
 impl Level {
     /// Checks the level and lays it out.
-    pub(super) fn table(&self) -> Result<Table, Invalid> {
+    pub(super) fn rules(&self) -> Result<PilesRules, Invalid> {
         Invalid::unless_within("hand", self.hand, 1..=3)?;
         Invalid::unless_within("clear", self.clear, 2..=MOST_CLEAR)?;
         for (key, value) in [("target", self.target), ("budget", self.budget.unwrap_or(1))] {
@@ -52,7 +51,7 @@ impl Level {
         let feed: Vec<_> = feed.collect::<Result<_, _>>()?;
         let tallies = feed.iter().map(|&pile| Tiles::of(&shapes, pile)).collect();
         let Self { hand, clear, target, .. } = *self;
-        Ok(Table { board, shapes, first, feed, tallies, hand, clear, target })
+        Ok(PilesRules { board, shapes, first, feed, tallies, hand, clear, target })
     }
 
     fn read_board(&self) -> Result<Board, Invalid> {

@@ -8,12 +8,13 @@ mod level;
 mod pile;
 mod progress;
 mod rules;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use self::generate::Params;
 use self::level::Level;
-use self::rules::{Move, Table};
+use self::state::{Move, PilesRules};
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
 
 pub(crate) struct Piles;
@@ -21,7 +22,7 @@ pub(crate) struct Piles;
 impl Game for Piles {
     type Params = Params;
     type Level = Level;
-    type Rules = Table;
+    type Rules = PilesRules;
 
     fn about(&self) -> About {
         About::new("piles", "Stacks of tiles that merge and clear on a hexagonal board")
@@ -39,8 +40,8 @@ impl Game for Piles {
         params.generate(rng)
     }
 
-    fn rules(&self, level: &Level) -> Result<Table, Invalid> {
-        level.table()
+    fn rules(&self, level: &Level) -> Result<PilesRules, Invalid> {
+        level.rules()
     }
 
     fn top_first(&self, level: &Level) -> Option<Level> {
@@ -53,8 +54,8 @@ impl Game for Piles {
 
     /// The level without its budget, with colours named in the order in which they appear.
     fn identity(&self, level: &Level) -> Option<String> {
-        let (table, mut seen) = (level.table().ok()?, Vec::new());
-        let piles = table.first[..table.board.places.len()].iter().chain(&table.feed);
+        let (rules, mut seen) = (level.rules().ok()?, Vec::new());
+        let piles = rules.first[..rules.board.places.len()].iter().chain(&rules.feed);
         let mut rename = |tile: char| {
             let rank = seen.iter().position(|&other| other == tile).unwrap_or_else(|| {
                 seen.push(tile);
@@ -63,18 +64,18 @@ impl Game for Piles {
             char::from(b'a' + rank as u8)
         };
         let piles: Vec<String> =
-            piles.map(|&pile| table.shapes.spell(pile).chars().map(&mut rename).collect()).collect();
+            piles.map(|&pile| rules.shapes.spell(pile).chars().map(&mut rename).collect()).collect();
         let Level { hand, clear, target, .. } = level;
         Some(format!("{} {} {hand} {clear} {target}", level.board.join("/"), piles.join("|")))
     }
 
-    fn measure(&self, table: &Table, solution: &[Move], metrics: &mut Metrics) {
-        let cells = table.board.all.count_ones();
-        let (mut state, mut first_clear, mut least_room) = (table.start(), 0, cells);
+    fn measure(&self, rules: &PilesRules, solution: &[Move], metrics: &mut Metrics) {
+        let cells = rules.board.all.count_ones();
+        let (mut state, mut first_clear, mut least_room) = (rules.start(), 0, cells);
         for &mv in solution {
             first_clear += u32::from(state.cleared == 0);
             least_room = least_room.min(cells - state.occupied.count_ones());
-            state = table.play(&state, mv);
+            state = rules.play(&state, mv);
         }
         metrics.set("cells", cells);
         metrics.set("first_clear", first_clear);

@@ -82,3 +82,35 @@ impl Run {
         char::from(b'a' - 1 + self.color)
     }
 }
+
+/// A table with a place for each colour.
+pub(super) type ByColor<T> = [T; 32];
+
+/// The tiles of some piles.
+#[derive(Clone, Copy)]
+pub(super) struct Tiles {
+    pub(super) counts: ByColor<i16>,
+    /// The colours that one or more piles yet to be played have, as a set.
+    pub(super) coming: u32,
+    /// The colours that two or more have.
+    pub(super) coming_twice: u32,
+}
+
+impl Tiles {
+    /// The tiles of a pile of the feed.
+    pub(super) fn of(shapes: &Shapes, pile: Pile) -> Self {
+        let mut tiles = Self { counts: [0; 32], coming: 0, coming_twice: 0 };
+        for run in shapes.runs(pile) {
+            tiles.counts[run.color()] += i16::from(run.tiles);
+            tiles.coming |= 1 << run.color();
+        }
+        tiles
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, pile: &Self) {
+        self.counts.iter_mut().zip(&pile.counts).for_each(|(sum, count)| *sum += count);
+        self.coming_twice |= self.coming & pile.coming;
+        self.coming |= pile.coming;
+    }
+}

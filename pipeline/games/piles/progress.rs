@@ -5,7 +5,7 @@
 
 use super::board::members;
 use super::bound::Survey;
-use super::rules::{State, Table};
+use super::state::{PilesRules, State};
 
 const MOVE_NEEDED: i64 = -72;
 /// For each tile, up to ten, that the soonest win could do without.
@@ -25,15 +25,15 @@ const LINK: i64 = 8;
 /// For each run under a top that neither a neighbour nor a coming pile can lift.
 const TRAPPED_RUN: i64 = -12;
 
-pub(super) fn of(table: &Table, state: &State) -> i64 {
-    let (board, shapes, survey) = (&table.board, &table.shapes, Survey::new(table, state));
-    if u32::from(state.cleared) >= table.target {
+pub(super) fn of(rules: &PilesRules, state: &State) -> i64 {
+    let (board, shapes, survey) = (&rules.board, &rules.shapes, Survey::new(rules, state));
+    if u32::from(state.cleared) >= rules.target {
         return 1 << 20;
     }
     let Some(win) = survey.soonest() else { return -(1 << 30) };
     let mut score = MOVE_NEEDED * i64::from(win.moves) + SPARE_TILE * i64::from(win.spare.min(10));
     score +=
-        table.in_hand(state).map(|(_, pile)| RUN_IN_HAND * i64::from(shapes.top(pile).depth)).sum::<i64>();
+        rules.in_hand(state).map(|(_, pile)| RUN_IN_HAND * i64::from(shapes.top(pile).depth)).sum::<i64>();
 
     let empty = board.all & !state.occupied;
     for color in members(survey.colors.into()).filter(|&color| survey.clears(win.tiles.counts[color]) > 0) {

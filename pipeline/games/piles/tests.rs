@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::board::members;
-use super::rules::State;
+use super::state::State;
 use super::*;
 use crate::game::{Limits, Meter, Outcome};
 use crate::search::brute;
@@ -18,29 +18,29 @@ fn level(json: &Value) -> Level {
     serde_json::from_value(json.clone()).unwrap()
 }
 
-fn moves_of(table: &Table, state: &State) -> Vec<Move> {
+fn moves_of(rules: &PilesRules, state: &State) -> Vec<Move> {
     let mut moves = Vec::new();
-    legal(table, state, &mut moves);
+    legal(rules, state, &mut moves);
     moves
 }
 
 #[test]
 fn a_move_cascades_wave_by_wave() {
-    let table = level(&example()).table().unwrap();
-    let start = table.start();
+    let rules = level(&example()).rules().unwrap();
+    let start = rules.start();
     assert_eq!(
-        table.draw(&start).unwrap(),
+        rules.draw(&start).unwrap(),
         "0  [ccbaa] [  ·  ] [ aa  ]\n1      [ bb  ] [  ·  ]  #####\nhand  0: bb   1: ca   2: b\ncleared 0 of 10"
     );
-    let first = table.parse(&start, "1@0,1").unwrap();
-    let next = table.play(&start, first);
-    assert_eq!((table.cascade(&start, first), next.cleared), (Some(3), 5));
-    assert_eq!(table.hint_key(&next).unwrap(), "|ccc||bbb|/0/02");
-    let second = table.parse(&next, "0@0,0").unwrap();
-    assert!(table.won(&table.play(&next, second)));
+    let first = rules.parse(&start, "1@0,1").unwrap();
+    let next = rules.play(&start, first);
+    assert_eq!((rules.cascade(&start, first), next.cleared), (Some(3), 5));
+    assert_eq!(rules.hint_key(&next).unwrap(), "|ccc||bbb|/0/02");
+    let second = rules.parse(&next, "0@0,0").unwrap();
+    assert!(rules.won(&rules.play(&next, second)));
 
     let mut metrics = Metrics::default();
-    Piles.measure(&table, &[first, second], &mut metrics);
+    Piles.measure(&rules, &[first, second], &mut metrics);
     assert_eq!(json!(metrics), json!({"cells": 5, "first_clear": 1, "least_room": 2}));
 }
 
@@ -64,7 +64,7 @@ fn bounds_keys_and_prunings_agree_with_brute_force() {
         };
         let Some(mut level) = params.generate(&mut rng) else { continue };
         level.feed.truncate(3 + rng.below(3));
-        match brute::check(level.table().unwrap(), 8000) {
+        match brute::check(level.rules().unwrap(), 8000) {
             Some(Some(_)) => won += 1,
             Some(None) => lost += 1,
             None => {}
@@ -78,7 +78,7 @@ fn the_cases_get_their_optimum() {
     for line in include_str!("../../../tests/cases/piles.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let level = level(&case["level"]);
-        let (space, mut meter) = (Local(level.table().unwrap()), Meter::new(Limits::default()));
+        let (space, mut meter) = (Local(level.rules().unwrap()), Meter::new(Limits::default()));
         let shortest =
             match solve(&space, &space.0.start(), level.budget, BEAM_WIDTH, &mut meter).unwrap().outcome {
                 Outcome::Won { line, shortest: true } => Some(line.len() as u64),
@@ -90,11 +90,11 @@ fn the_cases_get_their_optimum() {
 }
 
 /// All that the rules tell of a state and of the states up to `depth` moves on.
-fn visible(table: &Table, state: &State, depth: u32) -> String {
-    let mut seen = format!("{:?}", (table.draw(state), table.lower_bound(state), table.progress(state)));
-    for mv in moves_of(table, state).into_iter().filter(|_| depth > 0) {
-        let next = table.play(state, mv);
-        seen += &format!("{mv:?} {:?} {}", table.appeal(state, mv, &next), visible(table, &next, depth - 1));
+fn visible(rules: &PilesRules, state: &State, depth: u32) -> String {
+    let mut seen = format!("{:?}", (rules.draw(state), rules.lower_bound(state), rules.progress(state)));
+    for mv in moves_of(rules, state).into_iter().filter(|_| depth > 0) {
+        let next = rules.play(state, mv);
+        seen += &format!("{mv:?} {:?} {}", rules.appeal(state, mv, &next), visible(rules, &next, depth - 1));
     }
     seen
 }
@@ -107,15 +107,15 @@ fn a_guess_tells_nothing_of_the_later_feed() {
         let mut other = one.clone();
         other.feed[played / 3 * 3 + 3..].reverse();
         let [one, other] = [one, other].map(|level| {
-            let table = level.table().unwrap();
+            let rules = level.rules().unwrap();
             let greedy = |state: State, _| {
-                let nexts = moves_of(&table, &state).into_iter().map(|mv| table.play(&state, mv));
+                let nexts = moves_of(&rules, &state).into_iter().map(|mv| rules.play(&state, mv));
                 nexts.min_by_key(|next| next.occupied.count_ones()).unwrap()
             };
-            let state = (0..played).fold(table.start(), greedy);
-            let guess = table.guess(&state, &mut Rng::new(0)).unwrap();
-            assert_eq!(moves_of(&table, &guess), moves_of(&table, &state));
-            (visible(&table, &guess, 3), visible(&table, &state, 3))
+            let state = (0..played).fold(rules.start(), greedy);
+            let guess = rules.guess(&state, &mut Rng::new(0)).unwrap();
+            assert_eq!(moves_of(&rules, &guess), moves_of(&rules, &state));
+            (visible(&rules, &guess, 3), visible(&rules, &state, 3))
         });
         assert!(one.0 == other.0, "the guess leaks after {played} moves");
         assert!(one.1 != other.1, "the real state shows the next hand");
@@ -124,9 +124,9 @@ fn a_guess_tells_nothing_of_the_later_feed() {
 
 #[test]
 fn a_corner_is_the_nearer_half_of_the_cells() {
-    let table =
+    let level =
         level(&json!({"board": ["...", "...", "..."], "feed": ["a"], "hand": 1, "clear": 2, "target": 2}));
-    let corners = table.table().unwrap().board.corners.map(|cells| members(cells).collect::<Vec<_>>());
+    let corners = level.rules().unwrap().board.corners.map(|cells| members(cells).collect::<Vec<_>>());
     assert_eq!(corners, [[0, 1, 2, 3, 4], [0, 1, 2, 4, 5], [0, 1, 3, 6, 7], [1, 4, 5, 7, 8]]);
 }
 
@@ -161,7 +161,7 @@ fn bad_levels_and_params_are_refused_with_their_cause() {
     ] {
         let mut bad = example();
         bad[key] = value;
-        let refusal = level(&bad).table().err().unwrap();
+        let refusal = level(&bad).rules().err().unwrap();
         assert!(refusal.key.as_deref() == Some(key) && refusal.cause.contains(cause), "{refusal}");
     }
     for (key, value) in
@@ -177,11 +177,11 @@ fn generated_levels_are_valid_and_connected() {
     let params = Params { rows: 4, cols: 5, blocked: 7, start_piles: 8, colors: 7, ..Params::default() };
     params.check().unwrap();
     for seed in 0..50 {
-        let table = params.generate(&mut Rng::new(seed)).unwrap().table().unwrap();
+        let rules = params.generate(&mut Rng::new(seed)).unwrap().rules().unwrap();
         assert_eq!(
-            (table.board.patches(table.board.all).next().unwrap(), table.feed.len()),
+            (rules.board.patches(rules.board.all).next().unwrap(), rules.feed.len()),
             ((1 << 13) - 1, 18)
         );
-        assert_eq!(table.start().occupied.count_ones(), 8);
+        assert_eq!(rules.start().occupied.count_ones(), 8);
     }
 }

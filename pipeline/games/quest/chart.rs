@@ -1,6 +1,6 @@
 //! An adventure's puzzle graph.
 
-use super::rules::{Adventure, Effect, Kind, Origin, Test};
+use super::adventure::{Adventure, Effect, Kind, Origin, Test};
 use super::warnings::Reach;
 use crate::games::quest::graph::{Link, PuzzleGraph, Role};
 

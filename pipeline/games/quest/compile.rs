@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::adventure::{
+    Adventure, Character, Checkpoint, Effect, Kind, NOBODY, Origin, Room, Step, Test, Watch,
+};
 use super::level::{self, Level, Table};
-use super::rules::{Adventure, Character, Checkpoint, Effect, Kind, NOBODY, Origin, Room, Step, Test, Watch};
 use super::state::{Field, State};
 use super::words::{Roll, Words, tidy};
 use crate::game::{Invalid, Story, story};

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::rules::{Adventure, Kind, Origin};
+use super::adventure::{Adventure, Kind, Origin};
 use super::state::State;
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};

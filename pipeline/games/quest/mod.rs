@@ -1,5 +1,6 @@
 //! Quest: a point-and-click adventure as data, with a proof that no player can get stuck in it.
 
+mod adventure;
 mod chart;
 mod compile;
 mod draw;
@@ -19,10 +20,10 @@ use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Source};
 use crate::puzzle::any_game::{GameKind, GraphFormat};
 use crate::puzzle::native::Native;
 use crate::puzzle::searched::Searched;
+use adventure::{Adventure, Move, Origin};
 use fold::Folding;
 use generate::Params;
 use level::Level;
-use rules::{Adventure, Move, Origin};
 
 pub(crate) struct Quest;
 
@@ -87,7 +88,7 @@ impl Game for Quest {
                 _ => actions += 1,
             }
         }
-        let lock = |step: &rules::Step| match step.origin {
+        let lock = |step: &adventure::Step| match step.origin {
             Origin::Exit { from, to } if !step.tests.is_empty() => Some((from.min(to), from.max(to))),
             _ => None,
         };

@@ -1,6 +1,6 @@
 //! What looks like a slip in an adventure, found without a search and so the same under any fold.
 
-use super::rules::{Adventure, Effect, Kind, Origin, Step, Test};
+use super::adventure::{Adventure, Effect, Kind, Origin, Step, Test};
 
 /// What might ever happen if nothing were ever lost or undone. What this lacks, no player gets.
 pub(super) struct Reach {

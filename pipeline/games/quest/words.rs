@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::adventure::{Effect, Kind, NOBODY, Test, Thing};
 use super::level::Counter;
-use super::rules::{Effect, Kind, NOBODY, Test, Thing};
 use super::state::Layout;
 use crate::text::suggest;
 

@@ -1,17 +1,17 @@
 //! The board beside its target.
 
 use super::board::Counts;
-use super::rules::Table;
+use super::state::SandpileRules;
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
 
-pub(super) fn text(table: &Table, grains: &Counts) -> String {
+pub(super) fn text(rules: &SandpileRules, grains: &Counts) -> String {
     let spaced = |line: &String| line.chars().flat_map(|sign| [sign, ' ']).collect::<String>();
-    let (now, target) = (table.board.lines(grains), table.board.lines(&table.target));
-    let rule = "─".repeat(2 * table.board.cols + 1);
+    let (now, target) = (rules.board.lines(grains), rules.board.lines(&rules.target));
+    let rule = "─".repeat(2 * rules.board.cols + 1);
     let mut lines = vec![format!("┌{rule}┐   ┌{rule}┐")];
     for (row, (now, target)) in now.iter().zip(&target).enumerate() {
-        let arrow = if row == (table.board.rows - 1) / 2 { '→' } else { ' ' };
+        let arrow = if row == (rules.board.rows - 1) / 2 { '→' } else { ' ' };
         lines.push(format!("│ {}│ {arrow} │ {}│", spaced(now), spaced(target)));
     }
     lines.push(format!("└{rule}┘   └{rule}┘"));
@@ -19,13 +19,13 @@ pub(super) fn text(table: &Table, grains: &Counts) -> String {
 }
 
 /// Cells that still differ from the target are outlined on it.
-pub(super) fn picture(table: &Table, grains: &Counts) -> Picture {
+pub(super) fn picture(rules: &SandpileRules, grains: &Counts) -> Picture {
     const MARGIN: f32 = 0.15;
-    let board = &table.board;
+    let board = &rules.board;
     let (width, height) = (board.cols as f32 + 2.0 * MARGIN, board.rows as f32 + 2.0 * MARGIN);
     let mut picture = Picture::new(2.0 * width + 1.0, height);
     picture.add(Shape::text(width + 0.5, height / 2.0, 0.6, "→").fill(Paint::Muted));
-    for (left, shown, is_target) in [(0.0, grains, false), (width + 1.0, &table.target, true)] {
+    for (left, shown, is_target) in [(0.0, grains, false), (width + 1.0, &rules.target, true)] {
         picture.add(Shape::rect(left, 0.0, width, height, 0.25).fill(Paint::Board));
         for (row, col) in (0..board.rows).flat_map(|row| (0..board.cols).map(move |col| (row, col))) {
             let (cell, x, y) = (board.cell(row, col), left + MARGIN + col as f32, MARGIN + row as f32);

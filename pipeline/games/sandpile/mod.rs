@@ -4,19 +4,20 @@
 
 mod board;
 mod draw;
+mod level;
 mod par;
 mod rules;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use self::board::Board;
+use self::level::{Level, MAX_SIDE};
 use self::par::Par;
-use self::rules::Table;
+use self::state::SandpileRules;
 use crate::game::{About, Game, Invalid, Metrics, Rng};
-
-const MAX_SIDE: usize = 64;
 
 /// The boards that one seed tries before it gives up.
 const ATTEMPTS: usize = 16;
@@ -39,17 +40,10 @@ impl Default for Params {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    start: Vec<String>,
-    target: Vec<String>,
-}
-
 impl Game for Sandpile {
     type Params = Params;
     type Level = Level;
-    type Rules = Table;
+    type Rules = SandpileRules;
 
     fn about(&self) -> About {
         About::new("sandpile", "Tap grains onto a board until its avalanches leave the target")
@@ -96,8 +90,8 @@ impl Game for Sandpile {
         })
     }
 
-    fn rules(&self, level: &Level) -> Result<Table, Invalid> {
-        Table::new(level)
+    fn rules(&self, level: &Level) -> Result<SandpileRules, Invalid> {
+        SandpileRules::new(level)
     }
 
     fn check(&self, params: &Params) -> Result<(), Invalid> {
@@ -111,8 +105,8 @@ impl Game for Sandpile {
 
     /// The least of the level's eight turns and mirror images.
     fn identity(&self, level: &Level) -> Option<String> {
-        let table = Table::new(level).ok()?;
-        let (rows, cols) = (table.board.rows, table.board.cols);
+        let rules = SandpileRules::new(level).ok()?;
+        let (rows, cols) = (rules.board.rows, rules.board.cols);
         let image = |way: u8| {
             let flip = |at: usize, side: usize, bit: u8| if way & bit == 0 { at } else { side - 1 - at };
             let (height, width) = if way & 4 == 0 { (rows, cols) } else { (cols, rows) };
@@ -131,10 +125,10 @@ impl Game for Sandpile {
         (0..8).map(image).min()
     }
 
-    fn measure(&self, table: &Table, solution: &[usize], metrics: &mut Metrics) {
-        let mut grains = table.start.clone();
+    fn measure(&self, rules: &SandpileRules, solution: &[usize], metrics: &mut Metrics) {
+        let mut grains = rules.start.clone();
         solution.iter().for_each(|&cell| grains[cell] += 1);
-        let topplings = table.board.settle(&mut grains);
+        let topplings = rules.board.settle(&mut grains);
         metrics.set("topplings", topplings.iter().sum::<i32>());
         metrics.set("toppled", topplings.iter().filter(|&&times| times > 0).count() as u32);
     }

@@ -11,31 +11,31 @@ fn level(start: &[&str], target: &[&str]) -> Level {
     serde_json::from_value(json!({ "start": start, "target": target })).unwrap()
 }
 
-fn solve(table: &Table) -> Answer<usize> {
-    table.solve(&table.start(), None, &mut Meter::new(Limits::default())).unwrap()
+fn solve(rules: &SandpileRules) -> Answer<usize> {
+    rules.solve(&rules.start(), None, &mut Meter::new(Limits::default())).unwrap()
 }
 
 /// Par and uniqueness, once the line is seen to win.
-fn verdict(table: &Table) -> Option<(usize, bool)> {
-    let answer = solve(table);
+fn verdict(rules: &SandpileRules) -> Option<(usize, bool)> {
+    let answer = solve(rules);
     let Outcome::Won { line, .. } = answer.outcome else { return None };
-    assert!(table.won(&line.iter().fold(table.start(), |grains, &cell| table.play(&grains, cell))));
+    assert!(rules.won(&line.iter().fold(rules.start(), |grains, &cell| rules.play(&grains, cell))));
     Some((line.len(), answer.unique.unwrap()))
 }
 
 /// Any start and any target, recurrent or not.
-fn random_table(rows: usize, cols: usize, hole: usize, rng: &mut Rng) -> Table {
+fn random_rules(rows: usize, cols: usize, hole: usize, rng: &mut Rng) -> SandpileRules {
     let board = Board::new(rows, cols, |row, col| row * cols + col == hole);
     let mut grains = || board.counts(|_| rng.below(4) as i32);
-    Table { start: grains(), target: grains(), board }
+    SandpileRules { start: grains(), target: grains(), board }
 }
 
 #[test]
 fn known_answers_match() {
     for line in include_str!("../../../tests/cases/sandpile.jsonl").lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let table = Table::new(&serde_json::from_value(case["level"].clone()).unwrap()).unwrap();
-        let found = match verdict(&table) {
+        let rules = SandpileRules::new(&serde_json::from_value(case["level"].clone()).unwrap()).unwrap();
+        let found = match verdict(&rules) {
             Some((par, unique)) => json!({ "status": "solved", "shortest": par, "unique": unique }),
             None => json!({ "status": "impossible" }),
         };
@@ -49,8 +49,8 @@ fn par_and_impossibility_agree_with_brute_force_on_any_board() {
     let mut impossible = 0;
     for round in 0..60 {
         let (rows, cols) = [(1, 4), (2, 2), (2, 2), (2, 3)][round % 4];
-        let table = random_table(rows, cols, rng.below(6), &mut rng);
-        impossible += usize::from(brute::check(table, 5000).unwrap().is_none());
+        let rules = random_rules(rows, cols, rng.below(6), &mut rng);
+        impossible += usize::from(brute::check(rules, 5000).unwrap().is_none());
     }
     assert!((5..55).contains(&impossible), "{impossible}");
 }
@@ -60,14 +60,14 @@ fn uniqueness_agrees_with_trying_every_set_of_taps() {
     const MOST: usize = 5;
     /// For each board reached: the fewest taps, and how many sets of that size reach it.
     fn reach(
-        table: &Table,
+        rules: &SandpileRules,
         grains: Counts,
         from: usize,
         taps: usize,
         best: &mut HashMap<Counts, (usize, u32)>,
     ) {
-        for at in (from..table.board.cells.len()).filter(|_| taps < MOST) {
-            reach(table, table.play(&grains, table.board.cells[at]), at, taps + 1, best);
+        for at in (from..rules.board.cells.len()).filter(|_| taps < MOST) {
+            reach(rules, rules.play(&grains, rules.board.cells[at]), at, taps + 1, best);
         }
         let entry = best.entry(grains).or_insert((taps, 0));
         if taps < entry.0 {
@@ -79,12 +79,12 @@ fn uniqueness_agrees_with_trying_every_set_of_taps() {
     let mut ambiguous = 0;
     for round in 0..14 {
         let (rows, cols) = [(3, 3), (3, 4), (4, 4)][round % 5 / 2];
-        let mut table = random_table(rows, cols, rng.below(30), &mut rng);
+        let mut rules = random_rules(rows, cols, rng.below(30), &mut rng);
         let mut best = HashMap::new();
-        reach(&table, table.start(), 0, 0, &mut best);
+        reach(&rules, rules.start(), 0, 0, &mut best);
         for (target, (par, sets)) in best {
-            table.target = target;
-            assert_eq!(verdict(&table), Some((par, sets == 1)));
+            rules.target = target;
+            assert_eq!(verdict(&rules), Some((par, sets == 1)));
             ambiguous += usize::from(sets > 1);
         }
     }
@@ -99,26 +99,26 @@ fn generated_levels_have_the_par_and_the_holes_asked_for() {
         for seed in 0..5 {
             let level = Sandpile.generate(&params, &mut Rng::new(seed)).unwrap();
             assert_eq!(level.start.concat().matches('#').count(), holes);
-            assert_eq!(verdict(&Table::new(&level).unwrap()).unwrap().0, taps);
+            assert_eq!(verdict(&SandpileRules::new(&level).unwrap()).unwrap().0, taps);
         }
     }
 }
 
 #[test]
 fn the_example_topples_once_and_says_how_its_rival_differs() {
-    let table = Table::new(&level(&["000", "030", "000"], &["010", "101", "010"])).unwrap();
+    let rules = SandpileRules::new(&level(&["000", "030", "000"], &["010", "101", "010"])).unwrap();
     let mut metrics = Metrics::default();
-    Sandpile.measure(&table, &[table.parse(&table.start, "1,1").unwrap()], &mut metrics);
+    Sandpile.measure(&rules, &[rules.parse(&rules.start, "1,1").unwrap()], &mut metrics);
     assert_eq!((metrics.get("topplings"), metrics.get("toppled")), (Some(1.0), Some(1.0)));
 
-    let table = Table::new(&level(&["000", "000", "000"], &["010", "101", "010"])).unwrap();
-    assert_eq!(solve(&table).note.unwrap(), "another set of as many taps has more on 1,1 and fewer on 0,1");
+    let rules = SandpileRules::new(&level(&["000", "000", "000"], &["010", "101", "010"])).unwrap();
+    assert_eq!(solve(&rules).note.unwrap(), "another set of as many taps has more on 1,1 and fewer on 0,1");
 }
 
 #[test]
 fn only_open_cells_parse() {
-    let table = Table::new(&level(&["0#", "12"], &["1#", "12"])).unwrap();
-    let parsed = |text| table.parse(&table.start, text).map(|cell| table.board.name(cell));
+    let rules = SandpileRules::new(&level(&["0#", "12"], &["1#", "12"])).unwrap();
+    let parsed = |text| rules.parse(&rules.start, text).map(|cell| rules.board.name(cell));
     assert_eq!(parsed("1,0").as_deref(), Some("1,0"));
     for text in ["0,1", "2,0", "0,2", "01,0", "+1,0", "1", "", "99999999999999999999999,0"] {
         assert_eq!(parsed(text), None, "{text}");
@@ -136,7 +136,7 @@ fn turned_and_mirrored_levels_are_the_same_level() {
 
 #[test]
 fn bad_levels_and_params_are_refused_with_the_place() {
-    let refusal = |start, target| Table::new(&level(start, target)).err().unwrap().cause;
+    let refusal = |start, target| SandpileRules::new(&level(start, target)).err().unwrap().cause;
     assert!(refusal(&[], &[]).contains("0×0"));
     assert!(refusal(&["04"], &["00"]).contains("cell 0,1 of `start`"));
     assert!(refusal(&["00"], &["0é"]).contains("cell 0,1 of `target`"));
@@ -154,8 +154,8 @@ fn bad_levels_and_params_are_refused_with_the_place() {
 fn a_spent_clock_leaves_uniqueness_open() {
     let rows = |rows: [&str; 3]| rows.map(str::to_owned).to_vec();
     let level = Level { start: rows(["333"; 3]), target: rows(["131", "333", "131"]) };
-    let table = Sandpile.rules(&level).unwrap();
+    let rules = Sandpile.rules(&level).unwrap();
     let meter = &mut Meter::new(Limits::default().with_time(std::time::Duration::ZERO));
-    let answer = table.solve(&table.start(), None, meter).unwrap();
+    let answer = rules.solve(&rules.start(), None, meter).unwrap();
     assert_eq!((answer.unique, answer.limit), (None, Some(crate::game::Limit::Time)));
 }

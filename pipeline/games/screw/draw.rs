@@ -2,9 +2,9 @@
 
 use super::boxes::{BOX, Color, letter};
 use super::level::Outline;
-use super::rules::{Move, ScrewRules, State};
+use super::state::{Move, ScrewRules, State};
+use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
-use crate::game::{Picture, Rules};
 
 /// A buffer is drawn with no more empty slots than this.
 const MOST_SLOTS: u32 = 12;
@@ -91,7 +91,7 @@ pub(super) fn picture(rules: &ScrewRules, state: &State) -> Picture {
         let (x, y) = (left + f32::from(cell[0]) + 0.5, top + f32::from(cell[1]) + 0.5);
         let color = rules.spots[usize::from(screw)].color;
         if state.free.contains(screw) {
-            picture.add(head(x, y, 0.3, color).stroke(Paint::Ink).tag(rules.text(state, screw)));
+            picture.add(head(x, y, 0.3, color).stroke(Paint::Ink).tag(rules.name(screw)));
         } else {
             let depth = covered.iter().filter(|&&other| other == cell).count();
             if let Some([dx, dy]) = [[0.3, 0.3], [-0.3, 0.3], [-0.3, -0.3], [0.3, -0.3]].get(depth) {

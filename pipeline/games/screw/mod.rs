@@ -5,15 +5,16 @@ mod draw;
 mod generate;
 mod level;
 mod rules;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;
 
+use self::generate::Params;
+use self::level::{Level, Pin};
+use self::state::{Move, ScrewRules};
 use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng};
-use generate::Params;
-use level::{Level, Pin};
-use rules::{Move, ScrewRules};
 
 pub(crate) struct Screw;
 

@@ -1,6 +1,6 @@
 //! A board for the terminal and for the browser.
 
-use super::rules::{SlidingRules, State};
+use super::state::{SlidingRules, State};
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::grid::{Cell, Grid};
-use super::{Level, MOST_CELLS, MOST_SIDE};
+use super::level::{Level, MOST_CELLS, MOST_SIDE};
 use crate::game::{Invalid, Rng};
 
 #[derive(Serialize, Deserialize)]

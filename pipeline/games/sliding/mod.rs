@@ -5,41 +5,23 @@ mod deepen;
 mod draw;
 mod generate;
 mod grid;
+mod level;
 mod pattern;
 mod read;
 mod rules;
 mod solve;
+mod state;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
+use self::generate::Params;
+use self::grid::Cell;
+use self::level::Level;
+use self::state::SlidingRules;
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules, Source};
-use generate::Params;
-use grid::Cell;
-use rules::SlidingRules;
-
-const MOST_CELLS: usize = 256;
-const MOST_SIDE: usize = 32;
 
 pub(crate) struct Sliding;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    rows: Vec<Vec<u32>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    goal: Option<Vec<Vec<u32>>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    budget: Option<u32>,
-}
-
-impl Level {
-    fn of(rows: Vec<Vec<u32>>) -> Self {
-        Self { rows, goal: None, budget: None }
-    }
-}
 
 impl Game for Sliding {
     type Params = Params;

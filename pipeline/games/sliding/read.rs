@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Level;
+use super::level::Level;
 use crate::game::Invalid;
 
 type Levels = Result<Vec<(usize, Level)>, Invalid>;

@@ -8,11 +8,11 @@
 //! whether the tables happened to be built already.
 
 use super::deepen::{Conflicts, Lengths, deepen};
-use super::grid::Cell;
-use super::rules::{SlidingRules, State};
+use super::grid::{Cell, Grid};
+use super::state::State;
 use super::tables::{self, Views};
 use super::{by_hand, pattern};
-use crate::game::{Answer, Limit, Meter};
+use crate::game::{Answer, Limit, Meter, Rules};
 use crate::search::beam::Beam;
 use crate::search::space::Local;
 use crate::search::stop::Stop;
@@ -23,17 +23,18 @@ const EASY: u64 = 10_000;
 /// The most states that are kept back for the beam.
 const BEAM_STATES: u64 = 300_000;
 
-pub(super) fn solve(rules: &SlidingRules, root: &State, within: u32, meter: &mut Meter) -> Answer<Cell> {
-    if let Some(obstacle) = rules.grid.obstacle(&root.tiles) {
-        // The board may have been made for another goal, such as the gap first or a spiral.
-        let usual = " (the goal has the tiles in order and the gap last, unless `goal` gives another)";
-        let goal = if rules.has_usual_goal() { usual } else { "" };
-        return Answer::impossible().note(format!("{obstacle}{goal}"));
-    }
+/// Solves a board whose parity allows a win. `rules` are only for the general beam search.
+pub(super) fn solve<R: Rules<State = State, Move = Cell> + Clone>(
+    rules: &R,
+    grid: &Grid,
+    root: &State,
+    within: u32,
+    meter: &mut Meter,
+) -> Answer<Cell> {
     if root.bound == 0 {
         return Answer::shortest(Vec::new());
     }
-    let mut solver = Solver { rules, root, lengths: Lengths { least: 0, most: within }, best: None };
+    let mut solver = Solver { rules, grid, root, lengths: Lengths { least: 0, most: within }, best: None };
     match (solver.run(meter), solver.best) {
         (Ok(()), Some(line)) => Answer::shortest(line),
         (Ok(()), None) => {
@@ -44,17 +45,18 @@ pub(super) fn solve(rules: &SlidingRules, root: &State, within: u32, meter: &mut
     }
 }
 
-struct Solver<'s> {
-    rules: &'s SlidingRules,
+struct Solver<'s, R> {
+    rules: &'s R,
+    grid: &'s Grid,
     root: &'s State,
     lengths: Lengths,
     best: Option<Vec<Cell>>,
 }
 
-impl Solver<'_> {
+impl<R: Rules<State = State, Move = Cell> + Clone> Solver<'_, R> {
     /// Runs until `best` is proved the shortest win within the budget, or its absence is proved.
     fn run(&mut self, meter: &mut Meter) -> Result<(), Limit> {
-        let (grid, tiles) = (&self.rules.grid, &self.root.tiles[..]);
+        let (grid, tiles) = (self.grid, &self.root.tiles[..]);
         // In a single line the bound is exact, and there is no room to work by hand.
         if grid.rows == 1 || grid.cols == 1 {
             return self.search(false, u64::MAX, meter);
@@ -88,7 +90,7 @@ impl Solver<'_> {
     }
 
     fn search(&mut self, with_tables: bool, allowance: u64, meter: &mut Meter) -> Result<(), Limit> {
-        let (grid, tiles) = (&self.rules.grid, &self.root.tiles[..]);
+        let (grid, tiles) = (self.grid, &self.root.tiles[..]);
         let line = if with_tables {
             meter.hold(tables::BYTES)?;
             let views = Views::new(grid, tiles, meter)?;

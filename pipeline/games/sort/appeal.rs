@@ -1,6 +1,6 @@
 //! What a casual player likes about a move. They see one move ahead, and no further.
 
-use super::rules::Move;
+use super::state::Move;
 use super::tube::Tube;
 
 /// Higher is better. In order: stacking onto a one-colour tube, freeing a tube, joining two runs,

@@ -2,14 +2,14 @@
 
 use super::level::Rule;
 use super::row::{Row, members};
-use super::rules::Rack;
+use super::state::SortRules;
 use super::tube::{ByColor, Tube};
 
 /// The bound for the level's rule, from scratch.
-pub(super) fn of<T: Tube>(rack: &Rack, tubes: &[T]) -> u32 {
-    match rack.deal.rule {
-        Rule::Pour => pours(tubes, &rack.fills),
-        Rule::Single => singles(tubes, &rack.fills),
+pub(super) fn of<T: Tube>(rules: &SortRules, tubes: &[T]) -> u32 {
+    match rules.deal.rule {
+        Rule::Pour => pours(tubes, &rules.fills),
+        Rule::Single => singles(tubes, &rules.fills),
     }
 }
 
@@ -30,14 +30,14 @@ fn pours<T: Tube>(tubes: &[T], fills: &ByColor<u8>) -> u32 {
 /// Without one it never starts an empty tube or splits a run. So the first of its bottoms to be
 /// uncovered has lost its own runs above, each whole, to a mixed tube that had room for it.
 #[inline(never)]
-pub(super) fn stuck<R: Row>(rack: &Rack, row: &R, color: usize) -> bool {
+pub(super) fn stuck<R: Row>(rules: &SortRules, row: &R, color: usize) -> bool {
     let tubes = row.tubes();
     let runs =
         |place: usize| tubes[place].layers().filter(move |layer| layer.top() == color && !layer.plain());
     let blocked = |place: usize| {
         let Some(longest) = runs(place).map(Tube::run).max() else { return false };
         let mut others = members(row.holding(color) & !(1 << place)).flat_map(runs);
-        others.all(|other| rack.deal.capacity - other.height() < longest)
+        others.all(|other| rules.deal.capacity - other.height() < longest)
     };
     let bottoms = row.based_on(R::Tube::EMPTY.with(color));
     bottoms != 0 && members(bottoms).all(blocked)

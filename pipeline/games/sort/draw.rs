@@ -1,7 +1,7 @@
 //! The tubes, for a terminal and as a picture.
 
 use super::level::{Deal, Rule};
-use super::rules::State;
+use super::state::State;
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
 

@@ -12,6 +12,7 @@ mod rules;
 mod shortcuts;
 #[cfg(target_arch = "x86_64")]
 mod sse2;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tube;
@@ -19,7 +20,7 @@ mod tube;
 use serde::{Deserialize, Serialize};
 
 use self::level::{Level, MOST_CAPACITY, MOST_COLORS, MOST_TUBES, Rule, Written};
-use self::rules::{Move, Rack};
+use self::state::{Move, SortRules};
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules, Source};
 
 pub(crate) struct Sort;
@@ -45,7 +46,7 @@ impl Default for Params {
 impl Game for Sort {
     type Params = Params;
     type Level = Level;
-    type Rules = Rack;
+    type Rules = SortRules;
 
     fn about(&self) -> About {
         About::new("sort", "Water, ball and bolt sorting")
@@ -78,8 +79,8 @@ impl Game for Sort {
         Some(Level { tubes: tubes.collect(), capacity: params.capacity, rule: params.rule, budget: None })
     }
 
-    fn rules(&self, level: &Level) -> Result<Rack, Invalid> {
-        level.deal().map(Rack::new)
+    fn rules(&self, level: &Level) -> Result<SortRules, Invalid> {
+        level.deal().map(SortRules::new)
     }
 
     fn read(&self, source: &Source) -> Option<Result<Vec<(usize, Level)>, Invalid>> {
@@ -97,15 +98,15 @@ impl Game for Sort {
         Some(format!("{:?} {} {}", deal.rule, deal.capacity, tubes.join("|")))
     }
 
-    fn measure(&self, rack: &Rack, solution: &[Move], metrics: &mut Metrics) {
-        let deal = &rack.deal;
+    fn measure(&self, rules: &SortRules, solution: &[Move], metrics: &mut Metrics) {
+        let deal = &rules.deal;
         let runs = |pieces: &Vec<usize>| pieces.chunk_by(|a, b| a == b).count();
         metrics.set("colors", deal.names.len() as u32);
         metrics.set("tubes", deal.tubes.len() as u32);
         metrics.set("runs", deal.tubes.iter().map(runs).sum::<usize>() as u32);
-        let mut state = rack.start();
+        let mut state = rules.start();
         let completes = |&mv: &Move| {
-            state = rack.play(&state, mv);
+            state = rules.play(&state, mv);
             let pieces = state.pieces(mv.to.into());
             pieces.len() == deal.capacity as usize && runs(&pieces) == 1
         };

@@ -103,13 +103,8 @@ impl Row for Large {
     }
 }
 
-/// Up to 16 tubes of 4 pieces in 15 colours, with no allocation.
-#[cfg(target_arch = "x86_64")]
-pub(super) use super::sse2::Small;
-#[cfg(not(target_arch = "x86_64"))]
-pub(super) use Portable as Small;
-
-/// [`Small`] for any processor. Both give the same bits.
+/// Up to 16 tubes of 4 pieces in 15 colours, for any processor. The SSE2 version gives
+/// the same bits.
 #[cfg(any(test, not(target_arch = "x86_64")))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Portable(pub(super) [u16; 16]);

@@ -6,20 +6,25 @@
 use super::bound;
 use super::level::Rule;
 use super::row::{Row, members};
-use super::rules::{Move, Rack};
+use super::state::{Move, SortRules};
 use super::tube::Tube;
 use crate::game::{Answer, Key, Meter, Rules};
 use crate::search::solve::{self, BEAM_WIDTH};
 use crate::search::space::Local;
 
-pub(super) fn solve<R: Row>(rack: &Rack, row: &R, within: Option<u32>, meter: &mut Meter) -> Answer<Move> {
-    let strict = Local(Strict::new(rack, row));
+pub(super) fn solve<R: Row>(
+    rules: &SortRules,
+    row: &R,
+    within: Option<u32>,
+    meter: &mut Meter,
+) -> Answer<Move> {
+    let strict = Local(Strict::new(rules, row));
     solve::solve(&strict, &strict.0.root, within, BEAM_WIDTH, meter).expect("local rules cannot fail")
 }
 
 /// A row of tubes, with the sets that choosing moves needs.
 pub(super) struct View<'a, R> {
-    rack: &'a Rack,
+    rules: &'a SortRules,
     row: &'a R,
     empty: u64,
     /// The tubes with both a piece and room.
@@ -29,9 +34,9 @@ pub(super) struct View<'a, R> {
 
 impl<'a, R: Row> View<'a, R> {
     #[inline(always)]
-    pub(super) fn new(rack: &'a Rack, row: &'a R) -> Self {
-        let (empty, room) = (row.showing(0), row.with_room(rack.deal.capacity));
-        Self { rack, row, empty: empty & rack.all, open: room & !empty, plain: row.plain() }
+    pub(super) fn new(rules: &'a SortRules, row: &'a R) -> Self {
+        let (empty, room) = (row.showing(0), row.with_room(rules.deal.capacity));
+        Self { rules, row, empty: empty & rules.all, open: room & !empty, plain: row.plain() }
     }
 
     /// The other tubes that show this one's colour.
@@ -54,12 +59,12 @@ impl<'a, R: Row> View<'a, R> {
         let (tubes, from_plain) = (self.row.tubes(), self.plain >> from & 1 == 1);
         let spare = if from_plain { 0 } else { self.empty & self.empty.wrapping_neg() };
         let open = self.alike(from) & self.open;
-        if self.rack.deal.rule == Rule::Pour {
+        if self.rules.deal.rule == Rule::Pour {
             return open | spare;
         }
         let (source, mut room, mut fullest, mut home) = (tubes[from], 0, R::Tube::EMPTY, spare);
         for to in members(open) {
-            room += self.rack.deal.capacity - tubes[to].height();
+            room += self.rules.deal.capacity - tubes[to].height();
             if self.plain >> to & 1 == 1 {
                 // One-colour tubes of one colour compare as their heights do.
                 if from_plain && tubes[to] < source {
@@ -76,7 +81,7 @@ impl<'a, R: Row> View<'a, R> {
 
 /// The stricter game.
 struct Strict<'a, R> {
-    rack: &'a Rack,
+    rules: &'a SortRules,
     root: Position<R>,
     /// Under `pour`, the colours that fill one tube and lie above their own bottom piece somewhere.
     over_base: u32,
@@ -105,10 +110,10 @@ impl Rooms {
     /// A count that is not kept up: too high to hold, or of a colour that fills several tubes.
     const UNKNOWN: u32 = 15;
 
-    fn of<T: Tube>(rack: &Rack, tubes: &[T]) -> Self {
-        let mut rooms = rack.fills.map(|fills| if fills == 1 { 0 } else { Self::UNKNOWN });
+    fn of<T: Tube>(rules: &SortRules, tubes: &[T]) -> Self {
+        let mut rooms = rules.fills.map(|fills| if fills == 1 { 0 } else { Self::UNKNOWN });
         for layer in tubes.iter().flat_map(|tube| tube.layers()).filter(|layer| !layer.plain()) {
-            rooms[layer.top()] += rack.deal.capacity - layer.height();
+            rooms[layer.top()] += rules.deal.capacity - layer.height();
         }
         // Colours past the 15th share the place of colour 0, which fills no tube.
         Self(rooms[..16].iter().rev().fold(0, |all, &room| all << 4 | u64::from(room.min(Self::UNKNOWN))))
@@ -133,25 +138,25 @@ impl Rooms {
 }
 
 impl<'a, R: Row> Strict<'a, R> {
-    fn new(rack: &'a Rack, row: &R) -> Self {
+    fn new(rules: &'a SortRules, row: &R) -> Self {
         let (tubes, mut over_base) = (row.tubes(), 0_u32);
         for &tube in
-            tubes.iter().filter(|tube| rack.deal.rule == Rule::Pour && rack.fills[tube.bottom()] == 1)
+            tubes.iter().filter(|tube| rules.deal.rule == Rule::Pour && rules.fills[tube.bottom()] == 1)
         {
             let above = tube.layers().any(|layer| layer.top() == tube.bottom() && !layer.plain());
             over_base |= u32::from(above) << tube.bottom();
         }
-        let stuck = members(over_base.into()).filter(|&color| bound::stuck(rack, row, color));
+        let stuck = members(over_base.into()).filter(|&color| bound::stuck(rules, row, color));
         let stuck = stuck.fold(0_u32, |set, color| set | 1 << color);
         let root = Position {
             row: row.clone(),
-            rooms: Rooms::of(rack, tubes),
-            needed: bound::of(rack, tubes) as u16,
+            rooms: Rooms::of(rules, tubes),
+            needed: bound::of(rules, tubes) as u16,
             stuck,
             detours: stuck.count_ones() as u8,
             taking: None,
         };
-        Self { rack, root, over_base }
+        Self { rules, root, over_base }
     }
 
     /// A move onto a one-colour tube that can never be emptied into mixed ones, and so is where its
@@ -165,7 +170,7 @@ impl<'a, R: Row> Strict<'a, R> {
             return None;
         }
         // One at a time, it is cheaper to move to a longer base than to move that base.
-        if self.rack.deal.rule == Rule::Single && at.row.based_on(home.with(home.top())) != 0 {
+        if self.rules.deal.rule == Rule::Single && at.row.based_on(home.with(home.top())) != 0 {
             return None;
         }
         Some(Move { from: sources.trailing_zeros() as u8, to: to as u8 })
@@ -182,8 +187,8 @@ impl<R: Row> Rules for Strict<'_, R> {
 
     #[inline(always)]
     fn moves(&self, at: &Position<R>, moves: &mut Vec<Move>) {
-        let view = View::new(self.rack, &at.row);
-        let allowed = at.taking.map_or(self.rack.all, |from| 1 << from);
+        let view = View::new(self.rules, &at.row);
+        let allowed = at.taking.map_or(self.rules.all, |from| 1 << from);
         let mut sources = if view.empty == 0 { 0 } else { !view.plain };
         for to in members(view.open) {
             let alike = view.alike(to) & allowed;
@@ -201,10 +206,10 @@ impl<R: Row> Rules for Strict<'_, R> {
 
     #[inline(always)]
     fn play(&self, at: &Position<R>, mv: Move) -> Position<R> {
-        let (from, to, capacity) = (usize::from(mv.from), usize::from(mv.to), self.rack.deal.capacity);
+        let (from, to, capacity) = (usize::from(mv.from), usize::from(mv.to), self.rules.deal.capacity);
         let (source, target) = (at.row.tubes()[from], at.row.tubes()[to]);
-        let (color, single) = (source.top(), self.rack.deal.rule == Rule::Single);
-        let (row, needed) = self.rack.shift(&at.row, mv, at.needed.into());
+        let (color, single) = (source.top(), self.rules.deal.rule == Rule::Single);
+        let (row, needed) = self.rules.shift(&at.row, mv, at.needed.into());
 
         let moved = if single { 1 } else { source.run().min(capacity - target.height()) };
         let (gone, mut room) = (moved == source.run(), at.rooms.get(color) as i32);
@@ -212,7 +217,7 @@ impl<R: Row> Rules for Strict<'_, R> {
         room += freed * i32::from(!source.plain()) - moved as i32 * i32::from(!target.plain());
         let (mut stuck, mut detours) = (at.stuck, at.detours);
         if self.over_base >> color & 1 == 1
-            && bound::stuck(self.rack, &row, color) != (stuck >> color & 1 == 1)
+            && bound::stuck(self.rules, &row, color) != (stuck >> color & 1 == 1)
         {
             stuck ^= 1 << color;
             detours = stuck.count_ones() as u8;
@@ -232,8 +237,8 @@ impl<R: Row> Rules for Strict<'_, R> {
 
     #[inline(always)]
     fn key(&self, at: &Position<R>, key: &mut Key) {
-        at.row.key(self.rack.deal.capacity, key);
-        if self.rack.deal.rule == Rule::Single {
+        at.row.key(self.rules.deal.capacity, key);
+        if self.rules.deal.rule == Rule::Single {
             at.taking.map_or(R::Tube::EMPTY, |from| at.row.tubes()[usize::from(from)]).write(key);
         }
     }
@@ -246,8 +251,8 @@ impl<R: Row> Rules for Strict<'_, R> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::rules::Tubes;
-    use super::super::tests::{rack, scattered};
+    use super::super::state::Tubes;
+    use super::super::tests::{rules, scattered};
     use super::*;
     use crate::game::Rng;
 
@@ -255,16 +260,16 @@ mod tests {
     fn what_is_kept_up_move_by_move_is_what_a_fresh_look_finds() {
         let (mut rng, mut detours) = (Rng::new(1), 0);
         for (fills, capacity) in [(6, 4), (12, 4), (20, 4), (5, 7), (4, 12)].repeat(60) {
-            let rack = rack(&scattered(&mut rng, fills, capacity, 3));
-            let Tubes::Large(row) = rack.large_start().tubes else { unreachable!() };
-            let strict = Strict::new(&rack, &row);
+            let rules = rules(&scattered(&mut rng, fills, capacity, 3));
+            let Tubes::Large(row) = rules.large_start().tubes else { unreachable!() };
+            let strict = Strict::new(&rules, &row);
             let (mut at, mut moves) = (strict.start(), Vec::new());
             for _ in 0..40 {
                 moves.clear();
                 strict.moves(&at, &mut moves);
                 let Some(&mv) = moves.get(rng.below(moves.len().max(1))) else { break };
                 at = strict.play(&at, mv);
-                let fresh = Strict::new(&rack, &at.row).root;
+                let fresh = Strict::new(&rules, &at.row).root;
                 assert_eq!((at.needed, at.stuck, at.detours), (fresh.needed, fresh.stuck, fresh.detours));
                 assert!(
                     (0..32)

@@ -12,12 +12,12 @@ fn level(json: Value) -> Level {
     serde_json::from_value(json).unwrap()
 }
 
-pub(super) fn rack(level: &Level) -> Rack {
+pub(super) fn rules(level: &Level) -> SortRules {
     Sort.rules(level).unwrap()
 }
 
 fn shortest(level: &Level) -> Option<u64> {
-    let space = Local(rack(level));
+    let space = Local(rules(level));
     let answer = solve(&space, &space.0.start(), None, BEAM_WIDTH, &mut Meter::new(Limits::default()));
     match answer.unwrap().outcome {
         Outcome::Won { line, shortest: true } => Some(line.len() as u64),
@@ -47,7 +47,7 @@ fn bounds_keys_and_prunings_agree_with_brute_force() {
     for _ in 0..300 {
         let (fills, capacity) = (2 + rng.below(4), 2 + rng.below(4));
         let spare = 1 + usize::from(fills * capacity <= 12 && rng.below(2) == 0);
-        match brute::check(rack(&scattered(&mut rng, fills, capacity, spare)), 6000) {
+        match brute::check(rules(&scattered(&mut rng, fills, capacity, spare)), 6000) {
             Some(Some(_)) => won += 1,
             Some(None) => lost += 1,
             None => {}
@@ -63,17 +63,18 @@ fn the_solver_finds_the_true_distance_from_every_state() {
     for round in 0..1000 {
         let (fills, capacity) = [(3, 4), (4, 4), (5, 4), (6, 3), (3, 6), (4, 5), (3, 3)][round % 7];
         let spare = 1 + usize::from(fills * capacity <= 12 && rng.below(2) == 0);
-        let rack = rack(&scattered(&mut rng, fills, capacity, spare));
-        let Some(truth) = brute::truth(&rack, 20_000) else { continue };
+        let rules = rules(&scattered(&mut rng, fills, capacity, spare));
+        let Some(truth) = brute::truth(&rules, 20_000) else { continue };
         let step = truth.states.len().div_ceil(100);
         for (state, &distance) in truth.states.iter().zip(&truth.distances).step_by(step) {
             let within = distance.filter(|_| rng.below(2) == 0);
-            let found = match rack.solve(state, within, &mut Meter::new(Limits::default())).unwrap().outcome {
+            let found = match rules.solve(state, within, &mut Meter::new(Limits::default())).unwrap().outcome
+            {
                 Outcome::Won { line, shortest: true } => Some(line.len() as u32),
                 Outcome::Impossible => None,
                 other => panic!("{other:?}"),
             };
-            assert_eq!(found, distance, "{:?} {:?}", rack.deal.rule, rack.hint_key(state));
+            assert_eq!(found, distance, "{:?} {:?}", rules.deal.rule, rules.hint_key(state));
             checked += usize::from(distance.is_some());
         }
     }
@@ -101,7 +102,7 @@ fn the_cases_get_their_optimum_and_their_counts_of_states() {
         let (level, expect) = (level(case["level"].clone()), &case["expect"]);
         assert_eq!(shortest(&level), expect["shortest"].as_u64(), "{line}");
         if let Some(states @ ..30_000) = expect["states"].as_u64() {
-            let space = Local(rack(&level));
+            let space = Local(rules(&level));
             let proof =
                 prove(&space, &space.0.start(), None, false, &mut Meter::new(Limits::default())).unwrap();
             assert_eq!((proof.reachable, Some(proof.dead)), (states, expect["dead"].as_u64()), "{line}");
@@ -115,8 +116,8 @@ fn both_packings_play_as_lists_of_pieces_do() {
     for (fills, capacity, spare) in
         [(4, 4, 2), (13, 4, 3), (15, 3, 1), (26, 12, 6), (9, 25, 55), (3, 1, 1)].repeat(6)
     {
-        let rack = rack(&scattered(&mut rng, fills, capacity, spare));
-        let (mut states, mut tubes) = ([rack.start(), rack.large_start()], rack.deal.tubes.clone());
+        let rules = rules(&scattered(&mut rng, fills, capacity, spare));
+        let (mut states, mut tubes) = ([rules.start(), rules.large_start()], rules.deal.tubes.clone());
         for _ in 0..60 {
             let fits = |mv: &Move| {
                 let (from, to) = (&tubes[usize::from(mv.from)], &tubes[usize::from(mv.to)]);
@@ -130,25 +131,28 @@ fn both_packings_play_as_lists_of_pieces_do() {
             let legal: Vec<_> = all.filter(fits).collect();
             for state in &states {
                 let mut moves = Vec::new();
-                rack.moves(state, &mut moves);
+                rules.moves(state, &mut moves);
                 assert_eq!(moves, legal);
                 assert_eq!((0..tubes.len()).map(|tube| state.pieces(tube)).collect::<Vec<_>>(), tubes);
-                assert_eq!(rack.won(state), tubes.iter().all(|t| t.is_empty() || *t == vec![t[0]; capacity]));
+                assert_eq!(
+                    rules.won(state),
+                    tubes.iter().all(|t| t.is_empty() || *t == vec![t[0]; capacity])
+                );
             }
             assert!(legal.iter().all(|mv| mv.text() == format!("{}>{}", mv.from, mv.to)));
-            assert_eq!(rack.lower_bound(&states[0]), rack.lower_bound(&states[1]));
-            let rules::Tubes::Large(packed) = &states[1].tubes else { unreachable!() };
-            assert_eq!(states[0].needed, bound::of(&rack, packed));
+            assert_eq!(rules.lower_bound(&states[0]), rules.lower_bound(&states[1]));
+            let state::Tubes::Large(packed) = &states[1].tubes else { unreachable!() };
+            assert_eq!(states[0].needed, bound::of(&rules, packed));
             if legal.is_empty() {
                 break;
             }
             let mv = legal[rng.below(legal.len())];
             let [from, to] = tubes.get_disjoint_mut([mv.from.into(), mv.to.into()] as [usize; 2]).unwrap();
             to.extend(from.pop());
-            while rack.deal.rule == Rule::Pour && to.len() < capacity && from.last() == to.last() {
+            while rules.deal.rule == Rule::Pour && to.len() < capacity && from.last() == to.last() {
                 to.extend(from.pop());
             }
-            states = states.map(|state| rack.play(&state, mv));
+            states = states.map(|state| rules.play(&state, mv));
         }
     }
 }
@@ -217,9 +221,9 @@ fn bare_lists_and_plain_text_keep_their_names() {
     assert_eq!(read("AB\nrule: poor").unwrap_err().line, Some(2));
 
     let named = level(named);
-    let rack = rack(&named);
-    assert_eq!(rack.hint_key(&rack.start()).unwrap(), "red,#00ff00|#00ff00,red|");
-    assert!(rack.draw(&rack.start()).unwrap().ends_with("  0     1     2\nA #00ff00, B red"));
+    let rules = rules(&named);
+    assert_eq!(rules.hint_key(&rules.start()).unwrap(), "red,#00ff00|#00ff00,red|");
+    assert!(rules.draw(&rules.start()).unwrap().ends_with("  0     1     2\nA #00ff00, B red"));
     assert_eq!(json!(Sort.top_first(&named).unwrap().tubes[0]), json!(["#00ff00", "red"]));
     assert_eq!(json!(Sort.with_helper(&named, "spare_tube").unwrap().tubes[2..]), json!([[], []]));
 }
@@ -251,9 +255,9 @@ fn generated_levels_are_valid_and_measured() {
         assert_eq!((deal.tubes.len(), deal.names.len()), (6, 3));
         assert!(deal.tubes[..4].iter().all(|tube| tube[0] != tube[1]));
     }
-    let (rack, mut metrics) =
-        (rack(&level(json!({"tubes": ["AB", "BA", ""], "capacity": 2}))), Metrics::default());
-    Sort.measure(&rack, &[(0, 2), (1, 0), (1, 2)].map(|(from, to)| Move { from, to }), &mut metrics);
+    let (rules, mut metrics) =
+        (rules(&level(json!({"tubes": ["AB", "BA", ""], "capacity": 2}))), Metrics::default());
+    Sort.measure(&rules, &[(0, 2), (1, 0), (1, 2)].map(|(from, to)| Move { from, to }), &mut metrics);
     assert_eq!(json!(metrics), json!({"colors": 2, "first_tube": 2, "runs": 4, "tubes": 3}));
 }
 

@@ -191,3 +191,16 @@ pub(super) fn line_of(digits: &ByDigit) -> String {
     for_each_written(digits, ALL, |cell, digit| line[cell] = numeral(digit));
     line.into_iter().collect()
 }
+
+/// "a 7", "an 8".
+pub(super) fn a(digit: usize) -> String {
+    format!("{} {}", if numeral(digit) == '8' { "an" } else { "a" }, numeral(digit))
+}
+
+/// "1, 2 and 3".
+pub(super) fn list(items: impl Iterator<Item = String>, joint: &str) -> String {
+    match items.collect::<Vec<_>>().as_slice() {
+        [most @ .., last] if !most.is_empty() => format!("{} {joint} {last}", most.join(", ")),
+        few => few.concat(),
+    }
+}

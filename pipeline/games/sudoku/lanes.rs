@@ -100,7 +100,7 @@ mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{BitAnd, BitOr, Job, Lanes};
+    use crate::games::sudoku::lanes::{BitAnd, BitOr, Job, Lanes};
 
     #[target_feature(enable = "avx2,bmi1,popcnt")]
     pub(super) fn run<J: Job>(job: J) -> J::Output {

@@ -6,8 +6,9 @@ mod effort;
 mod generate;
 mod grid;
 mod identity;
-mod ladder;
 mod lanes;
+mod level;
+mod logic;
 mod read;
 mod rules;
 mod solver;
@@ -15,20 +16,12 @@ mod techniques;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
 use self::generate::Params;
+use self::level::Level;
 use self::rules::{Move, Puzzle};
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules, Source};
 
 pub(crate) struct Sudoku;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    /// 81 cells in reading order; `.` or `0` is empty.
-    grid: String,
-}
 
 impl Game for Sudoku {
     type Params = Params;
@@ -48,7 +41,7 @@ impl Game for Sudoku {
     }
 
     fn rules(&self, level: &Level) -> Result<Puzzle, Invalid> {
-        Ok(Puzzle::new(&read::givens(&level.grid)?))
+        Ok(Puzzle::new(&level::givens(&level.grid)?))
     }
 
     fn check(&self, params: &Params) -> Result<(), Invalid> {
@@ -60,7 +53,7 @@ impl Game for Sudoku {
     }
 
     fn identity(&self, level: &Level) -> Option<String> {
-        Some(identity::identity(&read::givens(&level.grid).ok()?))
+        Some(identity::identity(&level::givens(&level.grid).ok()?))
     }
 
     fn measure(&self, puzzle: &Puzzle, solution: &[Move], metrics: &mut Metrics) {
@@ -74,7 +67,7 @@ impl Game for Sudoku {
 /// Whether a valid `grid` has exactly one solution.
 #[cfg(feature = "unstable-bench")]
 pub fn is_unique(grid: &str) -> bool {
-    let places = solver::unmarked(&read::givens(grid).expect("the benchmark's grids are valid"));
+    let places = solver::unmarked(&level::givens(grid).expect("the benchmark's grids are valid"));
     let meter = &mut crate::game::Meter::new(crate::game::Limits::default());
     let found = solver::Search { places: &places, both: true, meter }.solutions();
     found.first.is_some() && found.second.is_none()

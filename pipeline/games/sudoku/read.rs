@@ -1,33 +1,9 @@
 //! Sudoku's customary texts: a puzzle on one line, nine lines with or without rules drawn, `.sdk`.
 
-use super::Level;
-use super::grid::{ByDigit, cell_name};
+use super::level::Level;
 use crate::game::Invalid;
 
 const TWO_PUZZLES: &str = "this line has more than one puzzle; give each a line of its own";
-
-/// The givens of a level's `grid`.
-pub(super) fn givens(grid: &str) -> Result<ByDigit, Invalid> {
-    let refuse = |cause| Err(Invalid::at("grid", cause));
-    let is_cell = |sign: u8| sign.is_ascii_digit() | (sign == b'.');
-    if grid.len() != 81 || grid.bytes().fold(false, |stray, sign| stray | !is_cell(sign)) {
-        return match grid.chars().take(81).enumerate().find(|(_, sign)| !matches!(sign, '.' | '0'..='9')) {
-            Some((cell, sign)) => refuse(format!(
-                "`grid` has {sign:?} in {}; write 1 to 9, or . or 0 for an empty cell",
-                cell_name(cell)
-            )),
-            None => refuse(format!("`grid` must have 81 characters, not {}", grid.chars().count())),
-        };
-    }
-    // A tenth set takes the empty cells, which saves a branch that cannot be predicted.
-    let (mut sets, mut cell) = ([0; 10], 1);
-    for sign in grid.bytes() {
-        sets[usize::from(sign.saturating_sub(b'0'))] |= cell;
-        cell <<= 1;
-    }
-    let [_, givens @ ..] = sets;
-    Ok(givens)
-}
 
 fn cell(sign: char) -> Option<char> {
     match sign {

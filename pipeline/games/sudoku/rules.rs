@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use super::draw;
 use super::grid::{
-    ByDigit, Grid, PEERS, Unit, cell_name, digits_at, each, for_each_written, line_of, lowest, numeral,
+    ByDigit, Grid, PEERS, Unit, a, cell_name, digits_at, each, for_each_written, line_of, list, lowest,
+    numeral,
 };
-use super::ladder::{a, list};
 use super::solver::Search;
 use crate::game::{Answer, Key, Limits, Meter, Picture, Rules};
 

@@ -1,6 +1,6 @@
 //! A board for the terminal and for the browser.
 
-use super::rules::{State, SwapRules};
+use super::state::{State, SwapRules};
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
 

@@ -5,9 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::rules::{SPARE_SWAPS, SwapRules};
-use super::{Level, MOST_CELLS, MOST_SIDE};
-use crate::game::{Invalid, Rng};
+use super::beam::Beam;
+use super::board::Board;
+use super::level::{Level, MOST_CELLS, MOST_SIDE, SPARE_SWAPS};
+use super::solve::GENERATOR_WIDTH;
+use super::state::{AnyFrame, State, SwapRules, with_board};
+use crate::game::{Invalid, Limits, Meter, Rng};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,7 +53,7 @@ impl Params {
     /// `None` if nothing on the board matches in time.
     pub(super) fn generate(&self, rng: &mut Rng) -> Option<Level> {
         let mut level = Level { grid: self.deal(rng), target: 1, budget: self.swaps };
-        let best = SwapRules::new(&level).ok()?.best_score(self.swaps - SPARE_SWAPS)?;
+        let best = best_score(&SwapRules::new(&level).ok()?, self.swaps - SPARE_SWAPS)?;
         level.target = (best * self.target_percent).div_ceil(100);
         (best > 0).then_some(level)
     }
@@ -78,4 +81,11 @@ impl Params {
         }
         grid.iter().map(String::from_iter).collect()
     }
+}
+
+/// The best score that a beam search finds in this many swaps.
+fn best_score(rules: &SwapRules, swaps: u32) -> Option<u32> {
+    let beam = Beam { width: GENERATOR_WIDTH, swaps, enough: u32::MAX, allowance: u64::MAX, held: 0 };
+    let (start, meter) = (State { board: rules.start, score: 0 }, &mut Meter::new(Limits::default()));
+    with_board!(rules, start, |frame, board| beam.run(frame, board, meter)).ok().map(|best| best.score)
 }

@@ -4,30 +4,20 @@ mod beam;
 mod board;
 mod draw;
 mod generate;
+mod level;
 mod rules;
 mod solve;
+mod state;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-
+use self::board::Move;
+use self::generate::Params;
+use self::level::Level;
+use self::state::SwapRules;
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
-use board::Move;
-use generate::Params;
-use rules::SwapRules;
-
-const MOST_CELLS: u32 = 128;
-const MOST_SIDE: u32 = 32;
 
 pub(crate) struct Swap;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Level {
-    grid: Vec<String>,
-    target: u32,
-    budget: u32,
-}
 
 impl Game for Swap {
     type Params = Params;

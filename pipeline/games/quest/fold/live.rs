@@ -12,7 +12,7 @@
 use std::collections::BTreeSet;
 
 use super::regions::{Stability, components};
-use crate::games::quest::rules::{Adventure, Origin, Step, Test};
+use crate::games::quest::adventure::{Adventure, Origin, Step, Test};
 
 pub(super) struct Live {
     pub(super) things: Vec<bool>,

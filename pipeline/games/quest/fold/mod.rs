@@ -18,7 +18,7 @@ mod twins;
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
-use super::rules::{Adventure, Move};
+use super::adventure::{Adventure, Move};
 use super::state::State;
 use crate::game::{Key, Picture, Rules, Story};
 use crate::search::query::texts_of;

@@ -8,7 +8,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::games::quest::rules::{Adventure, Effect, Origin, Test};
+use crate::games::quest::adventure::{Adventure, Effect, Origin, Test};
 use crate::games::quest::state::State;
 use crate::search::store::Store;
 

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use super::live::Live;
 use super::regions::Stability;
-use crate::games::quest::rules::{Adventure, Effect, Origin, Step, Test};
+use crate::games::quest::adventure::{Adventure, Effect, Origin, Step, Test};
 use crate::games::quest::state::State;
 
 pub(super) struct Pair {

@@ -71,7 +71,7 @@ fn a_bad_file_is_refused_at_its_line() {
         assert!(refusal.line == Some(line) && refusal.cause.contains(cause), "{refusal:?}");
     }
     assert!(read("# nothing\n").is_err());
-    let refusal = |grid: &str| read::givens(grid).unwrap_err().cause;
+    let refusal = |grid: &str| level::givens(grid).unwrap_err().cause;
     assert!(refusal("123").contains("not 3"));
     assert!(refusal(&GRID.replacen('6', "é", 1)).contains("'é' in r2c1"));
 }

@@ -1,6 +1,6 @@
 //! The techniques as a ladder of explained deductions.
 
-use super::grid::{Cells, Grid, Unit, cell_name, digits_at, each, lowest, numeral, overlaps};
+use super::grid::{Cells, Grid, Unit, a, cell_name, digits_at, each, list, lowest, numeral, overlaps};
 use super::rules::{Move, Puzzle};
 use super::techniques::{Grade, Pattern, Single, Why, grade};
 use crate::game::{Deduction, Logic, Technique};
@@ -122,18 +122,5 @@ fn explain(why: Why, grid: &Grid) -> String {
             cell_name(other),
             a(digit),
         ),
-    }
-}
-
-/// "a 7", "an 8".
-pub(super) fn a(digit: usize) -> String {
-    format!("{} {}", if numeral(digit) == '8' { "an" } else { "a" }, numeral(digit))
-}
-
-/// "1, 2 and 3".
-pub(super) fn list(items: impl Iterator<Item = String>, joint: &str) -> String {
-    match items.collect::<Vec<_>>().as_slice() {
-        [most @ .., last] if !most.is_empty() => format!("{} {joint} {last}", most.join(", ")),
-        few => few.concat(),
     }
 }

@@ -1,10 +1,9 @@
 //! The techniques, each with words that a player can follow. They take flags to be right.
 
-use super::board::{CLOSED, Cell, View};
+use super::board::{Board, CLOSED, Cell, Click, View};
 use super::draw;
 use super::glance::{Pair, Proved, one_number, two_numbers};
 use super::layouts::Layouts;
-use super::rules::{Board, Click};
 use crate::game::{Deduction, Limits, Logic, Meter, Rules, Technique};
 
 const ONE_NUMBER: usize = 0;

@@ -3,71 +3,11 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use super::grid::Grid;
-use super::line::{Cells, Marks, each, first, settle};
+use super::line::{Cells, Marks, each, settle};
+use super::puzzle::{Mark, Puzzle};
+use super::readings::{FINISHED, OVERLAP, REACH, Readings, Slide, WHOLE_RUN, read};
 use super::repair;
-use super::rules::{Mark, Puzzle};
 use crate::game::{Deduction, Logic, Technique};
-
-const FINISHED: usize = 0;
-const OVERLAP: usize = 1;
-const WHOLE_RUN: usize = 2;
-const REACH: usize = 3;
-const ARRANGEMENTS: usize = 4;
-
-/// What each technique adds to each line.
-#[derive(Default)]
-pub(super) struct Readings {
-    /// The marks that the lines had when they were read.
-    known: Vec<Marks>,
-    found: Vec<[Marks; 5]>,
-    /// For each technique, how many cells it decides in each line.
-    gains: [Vec<u8>; 5],
-}
-
-/// What sliding one run between its first and its last possible start shows.
-struct Slide {
-    /// The cells that it covers at both extremes.
-    overlap: Cells,
-    /// The cells at its two ends, once it is filled in whole.
-    ends: Cells,
-    /// The cells from one extreme to the other.
-    reach: Cells,
-}
-
-impl Slide {
-    fn of(run: u32, starts: Cells, known: Marks) -> Self {
-        let (run, low, high) = (run as usize, starts.trailing_zeros() as usize, starts.ilog2() as usize);
-        let overlap = first(low + run) & !first(high);
-        let whole = low == high && overlap & !known.filled == 0;
-        let ends = if whole { (overlap << 1 | overlap >> 1) & !overlap } else { 0 };
-        Self { overlap, ends, reach: first(high + run) & !first(low) }
-    }
-}
-
-/// What each technique adds to a line with these marks. One whose clue does not fit gives nothing.
-fn read(runs: &[u32], length: usize, known: Marks) -> [Marks; 5] {
-    let mut found = [Marks::default(); 5];
-    if known.decided() == first(length) {
-        return found;
-    }
-    let (mut overlap, mut ends, mut reach) = (0, 0, 0);
-    let settled = settle(runs, length, known, |index, starts| {
-        let slide = Slide::of(runs[index], starts, known);
-        overlap |= slide.overlap;
-        ends |= slide.ends;
-        reach |= slide.reach;
-    });
-    if let Some(settled) = settled {
-        if known.filled.count_ones() == runs.iter().sum::<u32>() {
-            found[FINISHED] = settled;
-        }
-        found[OVERLAP].filled = overlap;
-        found[WHOLE_RUN].crossed = ends & first(length);
-        found[REACH].crossed = !reach & first(length);
-        found[ARRANGEMENTS] = settled;
-    }
-    found.map(|marks| marks.beyond(known))
-}
 
 impl Puzzle {
     /// The readings of a grid. Only the lines that differ from the last grid's are read again.
