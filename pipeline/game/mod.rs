@@ -5,9 +5,9 @@
 
 mod about;
 mod answer;
-
 mod invalid;
 mod key;
+pub(crate) mod kit;
 mod limits;
 mod logic;
 mod metrics;
@@ -21,7 +21,6 @@ pub use about::{About, Rejection};
 pub use answer::Answer;
 pub(crate) use answer::Outcome;
 pub use invalid::Invalid;
-
 pub use key::Key;
 pub use limits::{Limit, Limits, Meter};
 pub use logic::{Deduction, Logic, Technique};

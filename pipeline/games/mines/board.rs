@@ -1,7 +1,7 @@
 //! The two halves of a game: the [`Field`], which is the truth, and the [`View`], which is what a
 //! player sees. All reasoning takes a view and nothing else, so it cannot peek.
 
-use std::fmt::Write;
+use crate::game::kit::{cell_name, members};
 
 /// The most cells along a side.
 pub(super) const MAX_SIDE: usize = 128;
@@ -49,10 +49,7 @@ impl Size {
 
     pub(super) fn name(self, cell: Cell) -> String {
         let [row, column] = self.place(cell);
-        // Room for a flag's `F` too, since growing a text costs more than writing it.
-        let mut name = String::with_capacity(8);
-        write!(name, "{row},{column}").expect("a string takes any text");
-        name
+        cell_name(row, column)
     }
 
     /// The cells of one row.
@@ -76,18 +73,8 @@ impl Size {
     #[inline]
     pub(super) fn toward(self, cell: Cell, directions: u8) -> impl Iterator<Item = Cell> {
         let around = self.around(cell);
-        bits(directions.into()).map(move |direction| around[direction])
+        members(directions).map(move |direction| around[direction])
     }
-}
-
-/// The places of a word's set bits, lowest first.
-#[inline]
-pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(lowest)
-    })
 }
 
 /// Where the mines are.
@@ -243,7 +230,7 @@ impl View {
             // The product gathers the low bits of eight bytes in its top byte.
             let gather = |&bytes| u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
             let word = passed.as_chunks().0.iter().rfold(0, |word, bytes| word << 8 | gather(bytes));
-            bits(word).map(move |bit| 64 * chunk + bit)
+            members(word).map(move |bit| 64 * chunk + bit)
         })
     }
 

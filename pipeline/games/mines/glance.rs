@@ -1,6 +1,7 @@
 //! What one number, or two near each other, prove at a glance.
 
-use super::board::{Cell, Size, Spot, View, bits};
+use super::board::{Cell, Size, Spot, View};
+use crate::game::kit::members;
 
 /// A cell, and whether it is proved to be a mine or to be safe.
 pub(super) type Proved = (Cell, bool);
@@ -27,7 +28,7 @@ impl Pair {
     pub(super) fn proves(&self, size: Size) -> impl Iterator<Item = Proved> + use<> {
         let (corner, mines) = (self.corner, self.mines);
         let cell = move |bit: usize| (bit / 8 * size.stride() + bit % 8).wrapping_add_signed(corner);
-        bits(mines | self.safe).map(move |bit| (cell(bit), mines >> bit & 1 == 1))
+        members(mines | self.safe).map(move |bit| (cell(bit), mines >> bit & 1 == 1))
     }
 }
 
@@ -48,7 +49,7 @@ pub(super) fn two_numbers(view: &View, number: Cell) -> Option<Pair> {
         let spots = &view.spots[number + row * stride - 2 * stride - 2..][..5];
         others |= spots.iter().rfold(0, |live, spot| live << 1 | u64::from(spot.is_live())) << (8 * row);
     }
-    bits(others).find_map(|bit| {
+    members(others).find_map(|bit| {
         let other = number + bit / 8 * stride + bit % 8 - 2 * stride - 2;
         let its = view.spots[other];
         let its_cells = window(its.undecided) << bit;

@@ -16,6 +16,7 @@ mod tests;
 use self::board::{Board, Cell, Click};
 use self::generate::Params;
 use self::level::Level;
+use crate::game::kit::Symmetry;
 use crate::game::{About, Game, Invalid, Metrics, Rejection, Rng, Rules, Source};
 
 /// The game.
@@ -64,19 +65,8 @@ impl Game for Mines {
             (false, true) => '!',
             (false, false) => 'o',
         };
-        let seen_as = |symmetry: u8| {
-            let [turned, upended, mirrored] = [1, 2, 4].map(|bit| symmetry & bit != 0);
-            let (lines, length) = if turned { (size.width, size.height) } else { (size.height, size.width) };
-            let mut text = String::with_capacity(lines * (length + 1));
-            for line in (0..lines).map(|line| if upended { lines - 1 - line } else { line }) {
-                for place in (0..length).map(|place| if mirrored { length - 1 - place } else { place }) {
-                    text.push(letter(if turned { size.cell(place, line) } else { size.cell(line, place) }));
-                }
-                text.push('/');
-            }
-            text
-        };
-        (0..8).map(seen_as).min()
+        let letter_at = |row, column| letter(size.cell(row, column));
+        Symmetry::all().map(|symmetry| symmetry.text(size.height, size.width, letter_at)).min()
     }
 
     fn measure(&self, board: &Board, _: &[Click], metrics: &mut Metrics) {

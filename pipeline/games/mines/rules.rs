@@ -3,6 +3,7 @@
 use super::board::{Board, Click, FLAG, View};
 use super::draw;
 use super::sweeper::{Grade, Sweeper};
+use crate::game::kit::parse_cell;
 use crate::game::{Answer, Meter, Picture, Rules};
 
 impl Rules for Board {
@@ -40,9 +41,7 @@ impl Rules for Board {
 
     fn parse(&self, view: &View, text: &str) -> Option<Click> {
         let place = text.strip_suffix('F');
-        let (row, column) = place.unwrap_or(text).split_once(',')?;
-        let row = row.parse().ok().filter(|&row| row < view.size.height)?;
-        let column = column.parse().ok().filter(|&column| column < view.size.width)?;
+        let (row, column) = parse_cell(place.unwrap_or(text), view.size.height, view.size.width)?;
         Some(Click { cell: view.size.cell(row, column), flag: place.is_some() })
             .filter(|click| click.is_legal(view))
     }

@@ -3,14 +3,11 @@
 use super::grid::{Cell, Clues, Grid, Size};
 use super::line::runs_of;
 use crate::game::Picture;
+use crate::game::kit::cell_name;
 use crate::game::picture::{Paint, Shape};
 
 /// The tag of the button that makes the next click a cross.
 pub(super) const CROSS_TOOL: &str = "cross";
-
-pub(super) fn tag((row, column): Cell) -> String {
-    format!("{row},{column}")
-}
 
 /// Each line's clue as it is printed, the rows' and then the columns'.
 fn printed(clues: &Clues) -> [Vec<Vec<String>>; 2] {
@@ -100,7 +97,7 @@ pub(super) fn picture(clues: &Clues, grid: &Grid, won: bool) -> Picture {
             Some(true) => square.fill(Paint::Ink),
             _ if won => square.fill(Paint::Paper),
             Some(false) => square.fill(Paint::Paper).label("×"),
-            None => square.fill(Paint::Paper).tag(tag(cell)),
+            None => square.fill(Paint::Paper).tag(cell_name(cell.0, cell.1)),
         });
     }
     // A rule after every fifth line helps the player count.

@@ -3,7 +3,8 @@
 //! Lines are numbered rows first, then columns. A cell is held twice, in its row and in its
 //! column, so that either line is one read away.
 
-use super::line::{Cells, Marks, each, first, runs_of, settle};
+use super::line::{Cells, Marks, first, runs_of, settle};
+use crate::game::kit::members;
 
 /// A row and a column.
 pub(super) type Cell = (usize, usize);
@@ -86,7 +87,7 @@ impl Grid {
     /// The undecided cells, in reading order.
     pub(super) fn open_cells(&self) -> impl Iterator<Item = Cell> {
         let open = |row: usize| first(self.size.width) & !self.lines[row].decided();
-        (0..self.size.height).flat_map(move |row| each(open(row)).map(move |column| (row, column)))
+        (0..self.size.height).flat_map(move |row| members(open(row)).map(move |column| (row, column)))
     }
 
     /// Fills or crosses an undecided cell.
@@ -106,12 +107,12 @@ impl Grid {
             if line < height { (height, 1 << line) } else { (0, 1 << (line - height)) };
         self.lines[line].filled |= new.filled;
         self.lines[line].crossed |= new.crossed;
-        for place in each(new.filled) {
+        for place in members(new.filled) {
             self.lines[across + place].filled |= here;
             self.filled += 1;
             self.undecided -= 1;
         }
-        for place in each(new.crossed) {
+        for place in members(new.crossed) {
             self.lines[across + place].crossed |= here;
             self.undecided -= 1;
         }
@@ -128,7 +129,7 @@ impl Grid {
         let Size { width, height } = self.size;
         while pending != [0, 0] {
             for (side, base, length) in [(0, 0, width), (1, height, height)] {
-                for line in each(std::mem::take(&mut pending[side])).map(|index| base + index) {
+                for line in members(std::mem::take(&mut pending[side])).map(|index| base + index) {
                     *work += 1;
                     let known = self.lines[line];
                     let new = settle(&clues.lines[line], length, known, |_, _| {}).ok_or(line)?.beyond(known);

@@ -35,15 +35,6 @@ pub(super) fn first(count: usize) -> Cells {
     (1 << count) - 1
 }
 
-/// The members of a set, lowest first.
-pub(super) fn each(mut cells: Cells) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (cells != 0).then(|| cells.trailing_zeros() as usize)?;
-        cells &= cells - 1;
-        Some(lowest)
-    })
-}
-
 /// The lengths of the runs that these filled cells form.
 pub(super) fn runs_of(mut filled: Cells) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {

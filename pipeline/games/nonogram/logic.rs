@@ -3,10 +3,11 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use super::grid::Grid;
-use super::line::{Cells, Marks, each, settle};
+use super::line::{Cells, Marks, settle};
 use super::puzzle::{Mark, Puzzle};
 use super::readings::{FINISHED, OVERLAP, REACH, Readings, Slide, WHOLE_RUN, read};
 use super::repair;
+use crate::game::kit::{members, series};
 use crate::game::{Deduction, Logic, Technique};
 
 impl Puzzle {
@@ -43,12 +44,8 @@ impl Puzzle {
                     lengths.insert(0, runs[index].to_string());
                 }
             });
-            let last = lengths.pop().unwrap_or_default();
-            if lengths.is_empty() {
-                (last, true)
-            } else {
-                (format!("{} and {last}", lengths.join(", ")), false)
-            }
+            let is_one = lengths.len() <= 1;
+            (series(lengths, "and"), is_one)
         };
         let these = if found.decided().is_power_of_two() { "this cell" } else { "these cells" };
         match technique {
@@ -86,7 +83,7 @@ impl Logic for Puzzle {
         let found = readings.found[line][technique];
         let size = self.clues.size;
         let marks =
-            |cells, filled| each(cells).map(move |place| Mark { cell: size.cell(line, place), filled });
+            |cells, filled| members(cells).map(move |place| Mark { cell: size.cell(line, place), filled });
         // Crosses go first, since the last fill may win and a won game has no moves.
         let moves = marks(found.crossed, false).chain(marks(found.filled, true)).collect();
         Some(Deduction::new(moves, self.explain(technique, line, grid.lines[line], found)))

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::grid::{Cell, Clues, Drawing, Grid};
 use super::readings::Readings;
 use super::search::{Found, two_solutions};
+use crate::game::kit::cell_name;
 use crate::game::{Limits, Meter};
 
 /// One puzzle.
@@ -35,7 +36,7 @@ fn total(lines: &[Vec<u32>]) -> u64 {
 
 /// Cells as text, cut short where there are many.
 pub(super) fn list(cells: &[Cell], most: usize) -> String {
-    let shown: Vec<_> = cells.iter().take(most).map(|(row, column)| format!("{row},{column}")).collect();
+    let shown: Vec<_> = cells.iter().take(most).map(|&(row, column)| cell_name(row, column)).collect();
     match cells.len() - shown.len() {
         0 => shown.join(" "),
         more => format!("{} and {more} more", shown.join(" ")),

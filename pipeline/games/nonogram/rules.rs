@@ -1,6 +1,5 @@
 //! Playing a nonogram: fill cells until every line reads as its clue. Crosses are only notes.
 
-use std::fmt::Write;
 use std::sync::PoisonError;
 
 use super::draw;
@@ -8,6 +7,7 @@ use super::grid::Grid;
 use super::line::runs_of;
 use super::puzzle::{Mark, Puzzle, list};
 use super::search::Found;
+use crate::game::kit::{cell_name, parse_cell};
 use crate::game::{Answer, Meter, Picture, Rules};
 
 impl Rules for Puzzle {
@@ -39,19 +39,13 @@ impl Rules for Puzzle {
     }
 
     fn text(&self, _: &Grid, Mark { cell: (row, column), filled }: Mark) -> String {
-        // `format!` would grow the text twice, which costs more than writing it.
-        let mut text = String::with_capacity(8);
-        write!(text, "{row},{column}").expect("a string takes any text");
-        text + if filled { "" } else { "x" }
+        cell_name(row, column) + if filled { "" } else { "x" }
     }
 
     fn parse(&self, grid: &Grid, text: &str) -> Option<Mark> {
         let place = text.strip_suffix('x');
-        let (row, column) = place.unwrap_or(text).split_once(',')?;
-        let cell = (row.parse().ok()?, column.parse().ok()?);
-        let size = self.clues.size;
-        let legal = cell.0 < size.height && cell.1 < size.width && grid.get(cell).is_none();
-        legal.then_some(Mark { cell, filled: place.is_none() })
+        let cell = parse_cell(place.unwrap_or(text), self.clues.size.height, self.clues.size.width)?;
+        grid.get(cell).is_none().then_some(Mark { cell, filled: place.is_none() })
     }
 
     fn solve(&self, from: &Grid, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Mark>> {
@@ -93,6 +87,6 @@ impl Rules for Puzzle {
 
     fn clicks(&self, _: &Grid, mark: Mark) -> Vec<String> {
         let tool = (!mark.filled).then(|| draw::CROSS_TOOL.to_owned());
-        tool.into_iter().chain([draw::tag(mark.cell)]).collect()
+        tool.into_iter().chain([cell_name(mark.cell.0, mark.cell.1)]).collect()
     }
 }

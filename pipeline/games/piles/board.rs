@@ -1,5 +1,7 @@
 //! The hexagonal board. Open cells are numbered in reading order, and a set of them is a word.
 
+use crate::game::kit::members;
+
 pub(super) const MOST_CELLS: usize = 64;
 /// The most rows, and the most columns.
 pub(super) const MOST_SIDE: usize = 32;
@@ -71,14 +73,4 @@ fn distance(a: Place, b: Place) -> usize {
 
 fn set_of(cells: impl Iterator<Item = usize>) -> u64 {
     cells.fold(0, |set, cell| set | 1 << cell)
-}
-
-/// The places of a set's bits, lowest first.
-#[inline]
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest % MOST_CELLS)
-    })
 }

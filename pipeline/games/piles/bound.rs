@@ -4,9 +4,10 @@
 //! enough of its tiles have arrived and can meet. Tiles move only between neighbours that hold
 //! their colour, so separate patches of a colour meet only through a new pile that has it too.
 
-use super::board::{MOST_CELLS, members};
+use super::board::MOST_CELLS;
 use super::pile::{ByColor, Tiles};
 use super::state::{PilesRules, State};
+use crate::game::kit::members;
 
 /// For each colour, the last question put to [`Survey::stranded`] (its `coming` + 1), and the answer.
 type Strays = ByColor<(i16, i16)>;
@@ -64,7 +65,7 @@ impl<'a> Survey<'a> {
             let (before, moves) = (win.tiles, win.moves);
             let mut enough = |slots: u16, win: &mut Win| {
                 (win.tiles, win.moves) = (before, moves);
-                for slot in members(slots.into()) {
+                for slot in members(slots) {
                     win.tiles.add(&rules.tallies[usize::from(dealt) + slot]);
                     win.moves += 1;
                 }
@@ -93,7 +94,7 @@ impl<'a> Survey<'a> {
         let wanted = self.rules.target.saturating_sub(self.state.cleared.into()).min(1 << 16);
         let counted = tiles.counts.iter().fold(0_i16, |sum, &count| sum.wrapping_add(self.clears(count)));
         let mut spare = i32::from(counted) - wanted as i32;
-        for color in members((self.scattered & !tiles.coming_twice).into()) {
+        for color in members(self.scattered & !tiles.coming_twice) {
             if spare < 0 {
                 break;
             }

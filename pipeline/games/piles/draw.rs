@@ -1,9 +1,9 @@
 //! The board and the hand, for a terminal and as a picture.
 
-use super::board::members;
 use super::pile::Pile;
 use super::state::{PilesRules, State};
 use crate::game::Picture;
+use crate::game::kit::members;
 use crate::game::picture::{Paint, Shape};
 
 /// Piles read from the bottom up, so the top is on the right.

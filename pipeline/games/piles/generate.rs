@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::board::{Board, MOST_CELLS, MOST_SIDE, members};
+use super::board::{Board, MOST_CELLS, MOST_SIDE};
 use super::level::{Level, MOST_CLEAR, MOST_TILES};
+use crate::game::kit::members;
 use crate::game::{Invalid, Rng};
 
 /// How often a board or a start pile is drawn again before the seed is given up.

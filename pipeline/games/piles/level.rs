@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::board::{Board, MOST_CELLS, MOST_SIDE, members};
+use super::board::{Board, MOST_CELLS, MOST_SIDE};
 use super::pile::{NO_PILE, Pile, Shapes, Tiles};
 use super::state::PilesRules;
 use crate::game::Invalid;
+use crate::game::kit::members;
 
 pub(super) const MOST_CLEAR: u32 = 100;
 /// Counts of tiles are 16-bit, so that a colour is a lane of a vector.

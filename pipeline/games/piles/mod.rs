@@ -15,6 +15,7 @@ mod tests;
 use self::generate::Params;
 use self::level::Level;
 use self::state::{Move, PilesRules};
+use crate::game::kit::rename_colors;
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
 
 pub(crate) struct Piles;
@@ -54,19 +55,11 @@ impl Game for Piles {
 
     /// The level without its budget, with colours named in the order in which they appear.
     fn identity(&self, level: &Level) -> Option<String> {
-        let (rules, mut seen) = (level.rules().ok()?, Vec::new());
+        let rules = level.rules().ok()?;
         let piles = rules.first[..rules.board.places.len()].iter().chain(&rules.feed);
-        let mut rename = |tile: char| {
-            let rank = seen.iter().position(|&other| other == tile).unwrap_or_else(|| {
-                seen.push(tile);
-                seen.len() - 1
-            });
-            char::from(b'a' + rank as u8)
-        };
-        let piles: Vec<String> =
-            piles.map(|&pile| rules.shapes.spell(pile).chars().map(&mut rename).collect()).collect();
+        let piles: Vec<String> = piles.map(|&pile| rules.shapes.spell(pile)).collect();
         let Level { hand, clear, target, .. } = level;
-        Some(format!("{} {} {hand} {clear} {target}", level.board.join("/"), piles.join("|")))
+        Some(format!("{} {} {hand} {clear} {target}", level.board.join("/"), rename_colors(&piles.join("|"))))
     }
 
     fn measure(&self, rules: &PilesRules, solution: &[Move], metrics: &mut Metrics) {

@@ -3,9 +3,9 @@
 //! The weights were fitted so that narrow beams end as near the lower bound as they can, on boards
 //! of 18 cells. They only order searches.
 
-use super::board::members;
 use super::bound::Survey;
 use super::state::{PilesRules, State};
+use crate::game::kit::members;
 
 const MOVE_NEEDED: i64 = -72;
 /// For each tile, up to ten, that the soonest win could do without.
@@ -36,7 +36,7 @@ pub(super) fn of(rules: &PilesRules, state: &State) -> i64 {
         rules.in_hand(state).map(|(_, pile)| RUN_IN_HAND * i64::from(shapes.top(pile).depth)).sum::<i64>();
 
     let empty = board.all & !state.occupied;
-    for color in members(survey.colors.into()).filter(|&color| survey.clears(win.tiles.counts[color]) > 0) {
+    for color in members(survey.colors).filter(|&color| survey.clears(win.tiles.counts[color]) > 0) {
         let mut bridges = empty;
         for patch in board.patches(survey.holders[color]) {
             let beside = board.around(patch) & empty;

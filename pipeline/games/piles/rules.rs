@@ -1,10 +1,10 @@
 //! The [`Rules`] of piles.
 
-use super::board::members;
 use super::bound::Survey;
 use super::pile::NO_PILE;
 use super::state::{Move, PilesRules, State};
 use super::{draw, progress};
+use crate::game::kit::members;
 use crate::game::{Key, LOST, Picture, Rng, Rules, scramble};
 
 impl Rules for PilesRules {
@@ -19,7 +19,7 @@ impl Rules for PilesRules {
 
     #[inline]
     fn moves(&self, state: &State, moves: &mut Vec<Move>) {
-        for slot in members(state.held.into()) {
+        for slot in members(state.held) {
             let empty = members(self.board.all & !state.occupied);
             moves.extend(empty.map(|cell| Move { slot: slot as u8, cell: cell as u8 }));
         }

@@ -1,7 +1,8 @@
 //! The state, the move, and how a placed pile merges and clears.
 
-use super::board::{Board, MOST_CELLS, members};
+use super::board::{Board, MOST_CELLS};
 use super::pile::{NO_PILE, Pile, Shapes, Tiles};
+use crate::game::kit::members;
 
 /// The rules for one level.
 pub(crate) struct PilesRules {
@@ -40,7 +41,7 @@ impl PilesRules {
     /// The piles still in the hand, with their slots.
     #[inline]
     pub(super) fn in_hand(&self, state: &State) -> impl Iterator<Item = (usize, Pile)> {
-        members(state.held.into()).map(|slot| (slot, self.feed[usize::from(state.dealt) + slot]))
+        members(state.held).map(|slot| (slot, self.feed[usize::from(state.dealt) + slot]))
     }
 
     /// The slots of a fresh hand that starts at this place in the feed.

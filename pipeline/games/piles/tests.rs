@@ -1,13 +1,11 @@
 use serde_json::{Value, json};
 
-use super::board::members;
 use super::state::State;
 use super::*;
-use crate::game::{Limits, Meter, Outcome};
+use crate::game::kit::members;
+use crate::games::testing::check_cases;
 use crate::search::brute;
 use crate::search::query::legal;
-use crate::search::solve::{BEAM_WIDTH, solve};
-use crate::search::space::Local;
 
 fn example() -> Value {
     json!({"board": ["...", "..#"], "piles": {"0,0": "ccbaa", "0,2": "aa", "1,0": "bb"},
@@ -75,18 +73,7 @@ fn bounds_keys_and_prunings_agree_with_brute_force() {
 
 #[test]
 fn the_cases_get_their_optimum() {
-    for line in include_str!("../../../tests/cases/piles.jsonl").lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
-        let level = level(&case["level"]);
-        let (space, mut meter) = (Local(level.rules().unwrap()), Meter::new(Limits::default()));
-        let shortest =
-            match solve(&space, &space.0.start(), level.budget, BEAM_WIDTH, &mut meter).unwrap().outcome {
-                Outcome::Won { line, shortest: true } => Some(line.len() as u64),
-                Outcome::Impossible => None,
-                other => panic!("{other:?} for {line}"),
-            };
-        assert_eq!(shortest, case["expect"]["shortest"].as_u64(), "{line}");
-    }
+    check_cases(&Piles, include_str!("../../../tests/cases/piles.jsonl"));
 }
 
 /// All that the rules tell of a state and of the states up to `depth` moves on.

@@ -17,6 +17,7 @@ use self::board::Board;
 use self::level::{Level, MAX_SIDE};
 use self::par::Par;
 use self::state::SandpileRules;
+use crate::game::kit::Symmetry;
 use crate::game::{About, Game, Invalid, Metrics, Rng};
 
 /// The boards that one seed tries before it gives up.
@@ -107,22 +108,10 @@ impl Game for Sandpile {
     fn identity(&self, level: &Level) -> Option<String> {
         let rules = SandpileRules::new(level).ok()?;
         let (rows, cols) = (rules.board.rows, rules.board.cols);
-        let image = |way: u8| {
-            let flip = |at: usize, side: usize, bit: u8| if way & bit == 0 { at } else { side - 1 - at };
-            let (height, width) = if way & 4 == 0 { (rows, cols) } else { (cols, rows) };
-            let mut text = String::new();
-            for lines in [&level.start, &level.target] {
-                for y in 0..height {
-                    text.extend((0..width).map(|x| {
-                        let (row, col) = if way & 4 == 0 { (y, x) } else { (x, y) };
-                        char::from(lines[flip(row, rows, 1)].as_bytes()[flip(col, cols, 2)])
-                    }));
-                    text.push('/');
-                }
-            }
-            text
+        let image = |symmetry: Symmetry, lines: &[String]| {
+            symmetry.text(rows, cols, |row, col| char::from(lines[row].as_bytes()[col]))
         };
-        (0..8).map(image).min()
+        Symmetry::all().map(|symmetry| image(symmetry, &level.start) + &image(symmetry, &level.target)).min()
     }
 
     fn measure(&self, rules: &SandpileRules, solution: &[usize], metrics: &mut Metrics) {

@@ -4,6 +4,7 @@ use super::board::Counts;
 use super::draw;
 use super::par::Par;
 use super::state::SandpileRules;
+use crate::game::kit::parse_cell;
 use crate::game::{Answer, Key, LOST, Meter, Picture, Rules};
 
 impl SandpileRules {
@@ -53,9 +54,7 @@ impl Rules for SandpileRules {
     }
 
     fn parse(&self, _: &Counts, text: &str) -> Option<usize> {
-        let (row, col) = text.split_once(',')?;
-        let row = row.parse().ok().filter(|&row| row < self.board.rows)?;
-        let col = col.parse().ok().filter(|&col| col < self.board.cols)?;
+        let (row, col) = parse_cell(text, self.board.rows, self.board.cols)?;
         Some(self.board.cell(row, col))
             .filter(|&cell| self.board.is_open(cell) && self.board.name(cell) == text)
     }

@@ -4,6 +4,7 @@ use super::boxes::Boxes;
 use super::draw;
 use super::level::MOST_SCREWS;
 use super::state::{Move, ScrewRules, Screws, State};
+use crate::game::kit::members;
 use crate::game::{Key, LOST, Picture, Rules};
 
 impl Rules for ScrewRules {
@@ -22,10 +23,9 @@ impl Rules for ScrewRules {
         if self.lost(state) {
             return;
         }
-        for (first, mut word) in (0..).step_by(64).zip(state.free.0) {
-            while word != 0 {
-                moves.push(first + word.trailing_zeros() as Move);
-                word &= word - 1;
+        for (first, word) in (0..).step_by(64).zip(state.free.0) {
+            for bit in members(word) {
+                moves.push(first + bit as Move);
             }
         }
     }

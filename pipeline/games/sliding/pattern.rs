@@ -9,6 +9,7 @@
 use std::sync::Arc;
 
 use super::grid::{Cell, Grid};
+use crate::game::kit::members;
 
 /// The most cells on a board that has patterns: a set of cells is a `u16`.
 pub(super) const MOST_CELLS: usize = 16;
@@ -36,14 +37,6 @@ pub(super) struct Numbering {
     orders: usize,
     /// For each place that a tile leaves in an order and each that it takes, the new orders.
     reorder: Vec<u16>,
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
 }
 
 /// The place of an arrangement among all of them, in dictionary order.
@@ -137,7 +130,7 @@ impl Pattern {
                 }
                 grew = true;
                 listed.iter().for_each(|order| slides[shape * orders + order] = depth);
-                for gap in members(pocket.into()).map(|cell| cell as Cell) {
+                for gap in members(pocket).map(|cell| cell as Cell) {
                     for &from in grid.neighbours(gap).iter().filter(|&&from| covered >> from & 1 == 1) {
                         let (after, leaves, takes) = numbering.slide(covered, from, gap);
                         let reached = &mut next[numbering.entry(after, from)];

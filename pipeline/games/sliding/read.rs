@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::level::Level;
 use crate::game::Invalid;
+use crate::game::kit::json_values;
 
 type Levels = Result<Vec<(usize, Level)>, Invalid>;
 type Row = Vec<u32>;
@@ -26,22 +27,18 @@ enum List {
 
 /// One or more JSON lists, one after another.
 fn bare_lists(text: &str) -> Option<Levels> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<List>();
-    let (mut levels, mut line, mut counted) = (Vec::new(), 1, 0);
-    loop {
-        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let rows = match stream.next().transpose().ok()? {
-            None => return Some(Ok(levels)),
-            Some(List::Flat(numbers)) => vec![(line, numbers)],
-            Some(List::Rows(rows)) => rows.into_iter().map(|row| (line, row)).collect(),
+    let mut levels = Vec::new();
+    for value in json_values(text) {
+        let rows = match value? {
+            (line, List::Flat(numbers)) => vec![(line, numbers)],
+            (line, List::Rows(rows)) => rows.into_iter().map(|row| (line, row)).collect(),
         };
         match boards(rows) {
             Ok(boards) => levels.extend(boards),
             Err(invalid) => return Some(Err(invalid)),
         }
     }
+    Some(Ok(levels))
 }
 
 fn plain_text(text: &str) -> Levels {

@@ -1,9 +1,10 @@
 //! Lower bounds on the moves that a win needs.
 
 use super::level::Rule;
-use super::row::{Row, members};
+use super::row::Row;
 use super::state::SortRules;
 use super::tube::{ByColor, Tube};
+use crate::game::kit::members;
 
 /// The bound for the level's rule, from scratch.
 pub(super) fn of<T: Tube>(rules: &SortRules, tubes: &[T]) -> u32 {

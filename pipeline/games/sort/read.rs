@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::level::{Level, MOST_CAPACITY, Rule, Written};
 use super::padding;
 use crate::game::Invalid;
+use crate::game::kit::json_values;
 
 type Levels = Result<Vec<(usize, Level)>, Invalid>;
 
@@ -21,16 +22,12 @@ pub(super) fn levels(text: &str) -> Option<Levels> {
 
 /// One or more JSON lists of tubes, one after another.
 fn bare_lists(text: &str) -> Option<Levels> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Vec<Written>>();
-    let (mut levels, mut line, mut counted) = (Vec::new(), 1, 0);
-    loop {
-        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        line += text[counted..start].matches('\n').count();
-        counted = start;
-        let Some(tubes) = stream.next() else { return Some(levels.into_iter().collect()) };
-        let tubes = tubes.ok().filter(|tubes| !tubes.is_empty())?;
+    let mut levels = Vec::new();
+    for value in json_values::<Vec<Written>>(text) {
+        let (line, tubes) = value.filter(|(_, tubes)| !tubes.is_empty())?;
         levels.push(Draft { line, tubes, ..Draft::default() }.finish());
     }
+    Some(levels.into_iter().collect())
 }
 
 fn plain_text(text: &str) -> Levels {

@@ -54,16 +54,6 @@ fn set_of<T: Tube>(tubes: &[T], test: impl Fn(T) -> bool) -> u64 {
     tubes.iter().rev().fold(0, |set, &tube| set << 1 | u64::from(test(tube)))
 }
 
-/// The places of a set's bits, lowest first.
-#[inline]
-pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
-
 /// Holds any level.
 pub(super) type Large = Box<[u128]>;
 

@@ -1,10 +1,11 @@
 //! The rules of sort, over packed tubes.
 
 use super::level::Deal;
-use super::row::{Large, Row, members};
+use super::row::{Large, Row};
 use super::state::{Move, Small, SortRules, State, Tubes, with_tubes};
 use super::tube::Tube;
 use super::{appeal, bound, draw, shortcuts};
+use crate::game::kit::members;
 use crate::game::{Answer, Key, Meter, Picture, Rules};
 
 impl SortRules {

@@ -5,9 +5,10 @@
 
 use super::bound;
 use super::level::Rule;
-use super::row::{Row, members};
+use super::row::Row;
 use super::state::{Move, SortRules};
 use super::tube::Tube;
+use crate::game::kit::members;
 use crate::game::{Answer, Key, Meter, Rules};
 use crate::search::solve::{self, BEAM_WIDTH};
 use crate::search::space::Local;
@@ -146,7 +147,7 @@ impl<'a, R: Row> Strict<'a, R> {
             let above = tube.layers().any(|layer| layer.top() == tube.bottom() && !layer.plain());
             over_base |= u32::from(above) << tube.bottom();
         }
-        let stuck = members(over_base.into()).filter(|&color| bound::stuck(rules, row, color));
+        let stuck = members(over_base).filter(|&color| bound::stuck(rules, row, color));
         let stuck = stuck.fold(0_u32, |set, color| set | 1 << color);
         let root = Position {
             row: row.clone(),

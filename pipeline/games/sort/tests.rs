@@ -4,9 +4,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::game::{Limits, Meter, Outcome};
-use crate::search::solve::{BEAM_WIDTH, solve};
+use crate::games::testing::optimum;
+use crate::search::brute;
+use crate::search::prove::prove;
 use crate::search::space::Local;
-use crate::search::{brute, prove::prove};
 
 fn level(json: Value) -> Level {
     serde_json::from_value(json).unwrap()
@@ -17,13 +18,7 @@ pub(super) fn rules(level: &Level) -> SortRules {
 }
 
 fn shortest(level: &Level) -> Option<u64> {
-    let space = Local(rules(level));
-    let answer = solve(&space, &space.0.start(), None, BEAM_WIDTH, &mut Meter::new(Limits::default()));
-    match answer.unwrap().outcome {
-        Outcome::Won { line, shortest: true } => Some(line.len() as u64),
-        Outcome::Impossible => None,
-        other => panic!("{other:?} for {level:?}"),
-    }
+    optimum(rules(level), None).map(u64::from)
 }
 
 /// Any valid level: tubes may be part full, and colours may fill several.

@@ -1,7 +1,8 @@
 //! The grid for a terminal, and as a picture with two rows of keys under it.
 
-use super::grid::{Grid, cell_name, digits_at, each, line_of, lowest, numeral};
+use super::grid::{Grid, cell_name, digits_at, line_of, lowest, numeral};
 use crate::game::Picture;
+use crate::game::kit::members;
 use crate::game::picture::{Paint, Shape};
 
 pub(super) fn text(grid: &Grid) -> String {
@@ -41,7 +42,7 @@ pub(super) fn picture(start: &Grid, grid: &Grid) -> Picture {
             picture.add(written().fill(Paint::Accent));
         } else {
             picture.add(square.fill(Paint::Paper).tag(cell_name(cell)));
-            for digit in each(digits).filter(|_| pencilled) {
+            for digit in members(digits).filter(|_| pencilled) {
                 let (x, y) = (x + 0.22 + 0.28 * (digit % 3) as f32, y + 0.22 + 0.28 * (digit / 3) as f32);
                 picture.add(Shape::text(x, y, 0.26, numeral(digit)).fill(Paint::Muted));
             }

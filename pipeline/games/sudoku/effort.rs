@@ -4,8 +4,9 @@
 //! easiest kind of single that is open, choosing among those at random. With none, it uses the
 //! easiest pattern; with none of those, it guesses right at a cell with fewest marks.
 
-use super::grid::{ByDigit, Grid, digits_at, each, lowest, overlaps};
+use super::grid::{ByDigit, Grid, digits_at, lowest, overlaps};
 use super::techniques::{Grade, Pattern, Single};
+use crate::game::kit::members;
 use crate::game::{Metrics, Rng};
 
 /// The orders of play that each figure is averaged over.
@@ -116,7 +117,8 @@ impl Totals {
                     .filter(|&pairs| pairs != 0)
                     .unwrap_or(grid.empty)
             });
-            let cell = each(choices).nth(rng.below(choices.count_ones() as usize)).expect("a cell is empty");
+            let cell =
+                members(choices).nth(rng.below(choices.count_ones() as usize)).expect("a cell is empty");
             grid.place(cell, lowest(digits_at(solution, cell)));
         }
     }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::{ALL, ByDigit, Cells, PEERS, Unit, digits_at, each, lowest};
+use super::grid::{ALL, ByDigit, Cells, PEERS, Unit, digits_at, lowest};
 use super::solver::{Search, Solutions, unmarked};
 use super::techniques::{Grade, grade};
+use crate::game::kit::members;
 use crate::game::{Invalid, Limits, Meter, Rng};
 
 /// The grids that one seed tries before it gives up.
@@ -137,7 +138,7 @@ pub(super) fn full_grid(rng: &mut Rng) -> ByDigit {
 /// Techniques are sound, so a puzzle that they finish has one solution.
 fn can_spare(solution: &ByDigit, rest: Cells, orbit: Cells, most: Grade) -> bool {
     let givens = solution.map(|cells| cells & rest);
-    if each(orbit).all(|cell| is_plain(&givens, rest, cell, lowest(digits_at(solution, cell)))) {
+    if members(orbit).all(|cell| is_plain(&givens, rest, cell, lowest(digits_at(solution, cell)))) {
         return true;
     }
     let places = unmarked(&givens);
@@ -154,6 +155,6 @@ fn can_spare(solution: &ByDigit, rest: Cells, orbit: Cells, most: Grade) -> bool
 /// Whether the givens alone make this cell a naked single, or a hidden single in its box.
 fn is_plain(givens: &ByDigit, given: Cells, cell: usize, digit: usize) -> bool {
     givens.iter().filter(|&cells| cells & PEERS[cell] == 0).count() == 1
-        || each(Unit::box_of(cell).cells() & PEERS[cell] & !given)
+        || members(Unit::box_of(cell).cells() & PEERS[cell] & !given)
             .all(|other| givens[digit] & PEERS[other] != 0)
 }

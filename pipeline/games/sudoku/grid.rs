@@ -12,16 +12,6 @@ pub(super) type ByDigit = [Cells; 9];
 
 pub(super) const ALL: Cells = (1 << 81) - 1;
 
-/// The members of a set of cells, digits or places, lowest first.
-pub(super) fn each(set: impl Into<u128>) -> impl Iterator<Item = usize> + Clone {
-    let mut set = set.into();
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(lowest)
-    })
-}
-
 pub(super) fn lowest(set: impl Into<u128>) -> usize {
     set.into().trailing_zeros() as usize
 }
@@ -195,12 +185,4 @@ pub(super) fn line_of(digits: &ByDigit) -> String {
 /// "a 7", "an 8".
 pub(super) fn a(digit: usize) -> String {
     format!("{} {}", if numeral(digit) == '8' { "an" } else { "a" }, numeral(digit))
-}
-
-/// "1, 2 and 3".
-pub(super) fn list(items: impl Iterator<Item = String>, joint: &str) -> String {
-    match items.collect::<Vec<_>>().as_slice() {
-        [most @ .., last] if !most.is_empty() => format!("{} {joint} {last}", most.join(", ")),
-        few => few.concat(),
-    }
 }

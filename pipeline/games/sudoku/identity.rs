@@ -7,13 +7,15 @@
 
 use std::cmp::Ordering;
 
-use super::grid::{ByDigit, Unit, each};
+use super::grid::{ByDigit, Unit};
+use crate::game::kit::members;
 use crate::game::scramble;
 
 const ORDERS_OF_THREE: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 pub(super) fn identity(givens: &ByDigit) -> String {
-    let clues: Vec<_> = (0..9).flat_map(|digit| each(givens[digit]).map(move |cell| (cell, digit))).collect();
+    let clues: Vec<_> =
+        (0..9).flat_map(|digit| members(givens[digit]).map(move |cell| (cell, digit))).collect();
     let mut grid = [0; 81];
     clues.iter().for_each(|&(cell, digit)| grid[cell] = digit as u8 + 1);
     let signatures = signatures(&clues);

@@ -1,8 +1,9 @@
 //! The techniques as a ladder of explained deductions.
 
-use super::grid::{Cells, Grid, Unit, a, cell_name, digits_at, each, list, lowest, numeral, overlaps};
+use super::grid::{Cells, Grid, Unit, a, cell_name, digits_at, lowest, numeral, overlaps};
 use super::rules::{Move, Puzzle};
 use super::techniques::{Grade, Pattern, Single, Why, grade};
+use crate::game::kit::{members, series};
 use crate::game::{Deduction, Logic, Technique};
 
 impl Logic for Puzzle {
@@ -34,8 +35,8 @@ impl Logic for Puzzle {
         }
         let finding = Pattern::ALL[technique - Single::ALL.len()].first(grid)?;
         let marks =
-            |cell| each(digits_at(&finding.strikes, cell)).map(move |digit| Move::strike(cell, digit));
-        let moves = each(overlaps(&finding.strikes)[0]).flat_map(marks).collect();
+            |cell| members(digits_at(&finding.strikes, cell)).map(move |digit| Move::strike(cell, digit));
+        let moves = members(overlaps(&finding.strikes)[0]).flat_map(marks).collect();
         Some(Deduction::new(moves, explain(finding.why, grid)))
     }
 
@@ -55,7 +56,7 @@ impl Logic for Puzzle {
             grade(&grid.places, Grade::Expert).is_some()
         };
         let undecided = format!("deduction stops with {} cells empty", stuck.empty.count_ones());
-        Some(match each(stuck.empty).find(|&cell| mended(cell)) {
+        Some(match members(stuck.empty).find(|&cell| mended(cell)) {
             Some(cell) => {
                 format!("{undecided}; giving {} in {} lets it finish", a(digit_at(cell)), cell_name(cell))
             }
@@ -65,8 +66,8 @@ impl Logic for Puzzle {
 }
 
 fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
-    let cell = each(Single::open(grid)[single as usize]).next()?;
-    let mut digits = each(digits_at(&grid.places, cell));
+    let cell = members(Single::open(grid)[single as usize]).next()?;
+    let mut digits = members(digits_at(&grid.places, cell));
     let last_place = |unit: Unit| {
         let digit = digits.clone().find(|&digit| grid.marks(digit) & unit.cells() == 1 << cell)?;
         Some((digit, format!("{unit} has one place left for {}", a(digit))))
@@ -82,8 +83,9 @@ fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
 }
 
 fn explain(why: Why, grid: &Grid) -> String {
-    let names = |cells: Cells| list(each(cells).map(cell_name), "and");
-    let numerals = |digits: u16, joint| list(each(digits).map(|digit| numeral(digit).to_string()), joint);
+    let names = |cells: Cells| series(members(cells).map(cell_name), "and");
+    let numerals =
+        |digits: u16, joint| series(members(digits).map(|digit| numeral(digit).to_string()), joint);
     let lines = |units: u32| {
         let numbers = (units | units >> 9) as u16 & 0o777;
         format!("{}s {}", Unit(lowest(units)).kind(), numerals(numbers, "and"))

@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use super::draw;
 use super::grid::{
-    ByDigit, Grid, PEERS, Unit, a, cell_name, digits_at, each, for_each_written, line_of, list, lowest,
-    numeral,
+    ByDigit, Grid, PEERS, Unit, a, cell_name, digits_at, for_each_written, line_of, lowest, numeral,
 };
 use super::solver::Search;
+use crate::game::kit::{members, series};
 use crate::game::{Answer, Key, Limits, Meter, Picture, Rules};
 
 pub(crate) struct Puzzle {
@@ -43,7 +43,7 @@ impl Puzzle {
     pub(super) fn clash(&self) -> Option<[usize; 2]> {
         *self.clash.get_or_init(|| {
             self.start.digits().into_iter().find_map(|cells| {
-                each(cells).find_map(|cell| Some([cell, each(cells & PEERS[cell]).next()?]))
+                members(cells).find_map(|cell| Some([cell, members(cells & PEERS[cell]).next()?]))
             })
         })
     }
@@ -67,7 +67,7 @@ impl Puzzle {
                 cell_name(other)
             );
         }
-        if let Some(cell) = each(grid.empty).find(|&cell| digits_at(&grid.places, cell) == 0) {
+        if let Some(cell) = members(grid.empty).find(|&cell| digits_at(&grid.places, cell) == 0) {
             return format!("no digit fits in {}", cell_name(cell));
         }
         let mut needs = (0..27).flat_map(|unit| (0..9).map(move |digit| (Unit(unit), digit)));
@@ -83,12 +83,12 @@ fn difference(first: &ByDigit, second: &ByDigit) -> String {
     const SHOWN: usize = 6;
     let cells = first.iter().zip(second).fold(0, |cells, (a, b)| cells | a ^ b);
     let digit = |solution, cell| numeral(lowest(digits_at(solution, cell)));
-    let shown = each(cells)
+    let shown = members(cells)
         .take(SHOWN)
         .map(|cell| format!("{} ({} or {})", cell_name(cell), digit(first, cell), digit(second, cell)));
-    let more = each(cells).skip(SHOWN).count();
+    let more = members(cells).skip(SHOWN).count();
     let rest = (more > 0).then(|| format!("{more} more {}", if more == 1 { "cell" } else { "cells" }));
-    format!("two solutions differ in {}", list(shown.chain(rest), "and"))
+    format!("two solutions differ in {}", series(shown.chain(rest), "and"))
 }
 
 impl Rules for Puzzle {
@@ -102,8 +102,8 @@ impl Rules for Puzzle {
     fn moves(&self, grid: &Grid, moves: &mut Vec<Move>) {
         if self.clash().is_none() {
             for kind in [Move::place, Move::strike] {
-                for cell in each(grid.empty) {
-                    moves.extend(each(digits_at(&grid.places, cell)).map(|digit| kind(cell, digit)));
+                for cell in members(grid.empty) {
+                    moves.extend(members(digits_at(&grid.places, cell)).map(|digit| kind(cell, digit)));
                 }
             }
         }
@@ -182,8 +182,8 @@ impl Rules for Puzzle {
     fn hint_key(&self, grid: &Grid) -> Option<String> {
         let implied = Grid::new(&grid.digits());
         let mut key = line_of(&grid.digits());
-        for cell in each(grid.empty) {
-            for digit in each(digits_at(&implied.places, cell) & !digits_at(&grid.places, cell)) {
+        for cell in members(grid.empty) {
+            for digit in members(digits_at(&implied.places, cell) & !digits_at(&grid.places, cell)) {
                 key = key + " " + &self.text(grid, Move::strike(cell, digit));
             }
         }

@@ -1,8 +1,9 @@
 //! Finding a grid's solutions by trial and error.
 
 use super::bands::Bands;
-use super::grid::{ALL, ByDigit, Cells, PEERS, digits_at, each, lowest, overlaps};
+use super::grid::{ALL, ByDigit, Cells, PEERS, digits_at, lowest, overlaps};
 use super::lanes::{Job, Lanes, fastest};
+use crate::game::kit::members;
 use crate::game::{Limit, Meter};
 
 /// The first solutions of a grid, in an order that is the same on every machine.
@@ -93,10 +94,10 @@ fn fork(places: &ByDigit, undecided: Cells, failures: &Failures) -> usize {
         // Going back to where guesses fail finds it before that freedom is explored.
         let promise =
             |&cell: &usize| 2520 * (1 + failures.at[cell]) / u64::from(digits_at(places, cell).count_ones());
-        return each(undecided).max_by_key(promise).expect("a cell is undecided");
+        return members(undecided).max_by_key(promise).expect("a cell is undecided");
     }
     let mut best = 0;
-    for cell in each(pairs) {
+    for cell in members(pairs) {
         best = best.max((PEERS[cell] & undecided).count_ones() << 8 | cell as u32);
     }
     best as usize & 0xff

@@ -6,8 +6,9 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::bands::{OpenSingles, Singles};
-use super::grid::{ByDigit, Cells, Grid, PEERS, Unit, digits_at, each, lowest, overlaps};
+use super::grid::{ByDigit, Cells, Grid, PEERS, Unit, digits_at, lowest, overlaps};
 use super::lanes::fastest;
+use crate::game::kit::members;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -151,11 +152,11 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// Reports a pattern that rules these digits out of these cells, if any is pencilled there.
     fn offer(&mut self, why: Why, digits: u16, cells: Cells) -> Flow {
-        if each(digits).all(|digit| self.marks[digit] & cells == 0) {
+        if members(digits).all(|digit| self.marks[digit] & cells == 0) {
             return GO_ON;
         }
         let mut strikes = [0; 9];
-        each(digits).for_each(|digit| strikes[digit] = self.marks[digit] & cells);
+        members(digits).for_each(|digit| strikes[digit] = self.marks[digit] & cells);
         (self.visit)(Finding { why, strikes })
     }
 
@@ -188,7 +189,7 @@ impl Finder<'_> {
     fn by_cell(&self) -> [u16; 81] {
         let mut digits = [0; 81];
         for (digit, &cells) in self.marks.iter().enumerate() {
-            each(cells).for_each(|cell| digits[cell] |= 1 << digit);
+            members(cells).for_each(|cell| digits[cell] |= 1 << digit);
         }
         digits
     }
@@ -200,7 +201,7 @@ impl Finder<'_> {
                 std::array::from_fn(|place| by_cell[unit.cell(place)]),
                 size,
                 &mut |places, digits| {
-                    let cells = each(places).fold(0, |cells, place| cells | 1 << unit.cell(place));
+                    let cells = members(places).fold(0, |cells, place| cells | 1 << unit.cell(place));
                     self.offer(Why::Naked { unit, cells, digits }, digits, unit.cells() & !cells)
                 },
             )?;
@@ -211,7 +212,7 @@ impl Finder<'_> {
     fn hidden(&mut self, size: u32) -> Flow {
         for unit in self.roomy_units(size) {
             tight_sets(self.marks.map(|cells| unit.places(cells)), size, &mut |digits, places| {
-                let cells = each(places).fold(0, |cells, place| cells | 1 << unit.cell(place));
+                let cells = members(places).fold(0, |cells, place| cells | 1 << unit.cell(place));
                 self.offer(Why::Hidden { unit, cells, digits }, 0o777 & !digits, cells)
             })?;
         }
@@ -219,7 +220,7 @@ impl Finder<'_> {
     }
 
     fn fish(&mut self, size: u32) -> Flow {
-        let cells_of = |units: u32| each(units).fold(0, |cells, unit| cells | Unit(unit).cells());
+        let cells_of = |units: u32| members(units).fold(0, |cells, unit| cells | Unit(unit).cells());
         for digit in 0..9 {
             for (first, across) in [(0, 9), (9, 0)] {
                 let places = std::array::from_fn(|line| Unit(first + line).places(self.marks[digit]));
@@ -236,12 +237,12 @@ impl Finder<'_> {
     fn xy_wings(&mut self) -> Flow {
         let [_, two, three] = overlaps(&self.marks);
         let pairs = two & !three;
-        for pivot in each(pairs) {
+        for pivot in members(pairs) {
             let digits = digits_at(&self.marks, pivot);
             let (x, y) = (self.marks[lowest(digits)], self.marks[lowest(digits & (digits - 1))]);
-            for one in each(pairs & PEERS[pivot] & x & !y) {
+            for one in members(pairs & PEERS[pivot] & x & !y) {
                 let digit = lowest(digits_at(&self.marks, one) & !digits);
-                for other in each(pairs & PEERS[pivot] & y & self.marks[digit]) {
+                for other in members(pairs & PEERS[pivot] & y & self.marks[digit]) {
                     let why = Why::XyWing { digit, pivot, wings: [one, other] };
                     self.offer(why, 1 << digit, PEERS[one] & PEERS[other])?;
                 }

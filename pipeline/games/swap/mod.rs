@@ -15,6 +15,7 @@ use self::board::Move;
 use self::generate::Params;
 use self::level::Level;
 use self::state::SwapRules;
+use crate::game::kit::rename_colors;
 use crate::game::{About, Game, Invalid, Metrics, Rng, Rules};
 
 pub(crate) struct Swap;
@@ -51,16 +52,7 @@ impl Game for Swap {
     /// Neither the colours' names nor a mirror make a new level.
     fn identity(&self, level: &Level) -> Option<String> {
         let mirrored: Vec<String> = level.grid.iter().map(|row| row.chars().rev().collect()).collect();
-        let renamed = |grid: &[String]| {
-            let mut met = Vec::new();
-            let rename = |tile: char| {
-                if tile.is_ascii_lowercase() && !met.contains(&tile) {
-                    met.push(tile);
-                }
-                met.iter().zip('a'..='z').find(|(old, _)| **old == tile).map_or(tile, |(_, new)| new)
-            };
-            grid.join("/").chars().map(rename).collect::<String>()
-        };
+        let renamed = |grid: &[String]| rename_colors(&grid.join("/"));
         Some(format!("{} {}", renamed(&level.grid).min(renamed(&mirrored)), level.target))
     }
 

@@ -3,6 +3,7 @@
 use super::board::{AnyBoard, Board, Cells, Frame, Move};
 use super::level::{Level, check_grid};
 use crate::game::Invalid;
+use crate::game::kit::intern;
 
 /// The narrowest planes that hold a level, since each size down is markedly faster.
 pub(super) enum AnyFrame {
@@ -58,10 +59,7 @@ impl SwapRules {
         let (mut letters, mut start, mut swaps) = (vec!['.'], AnyBoard::EMPTY, Vec::new());
         for (row, text) in (0..).zip(&level.grid) {
             for (col, letter) in (0..).zip(text.chars()) {
-                let color = letters.iter().position(|&known| known == letter).unwrap_or_else(|| {
-                    letters.push(letter);
-                    letters.len() - 1
-                });
+                let color = intern(&mut letters, letter);
                 let cell = cell_at(rows, row, col);
                 start.put(cell, color as u8);
                 let ways = [(false, col + 1 < cols), (true, row + 1 < rows)];

@@ -10,6 +10,7 @@ use super::live::{Live, Sight};
 use super::regions::{Map, Regions, Stability};
 use super::twins::{self, Pair};
 use crate::game::Key;
+use crate::game::kit::members;
 use crate::games::quest::adventure::{Adventure, Kind, Move, Origin, Step, Test};
 use crate::games::quest::compile::MOST_CHARACTERS;
 use crate::games::quest::state::{Field, State};
@@ -49,7 +50,7 @@ impl Party {
     }
 
     fn members(self) -> impl Iterator<Item = usize> {
-        (self.first()..(u32::BITS - self.0.leading_zeros()) as usize).filter(move |&it| self.has(it))
+        members(self.0)
     }
 }
 

@@ -7,13 +7,15 @@ use serde_json::Value;
 
 use super::bands::{OpenSingles, Singles};
 use super::generate::{Symmetry, full_grid};
-use super::grid::{ALL, ByDigit, Cells, Grid, digits_at, each, line_of};
+use super::grid::{ALL, ByDigit, Cells, Grid, digits_at, line_of};
 use super::lanes::{Job, Portable, fastest};
 use super::solver::{Search, unmarked};
 use super::techniques::{Grade, Pattern, Single, grade};
 use super::*;
+use crate::game::kit::members;
 use crate::game::{Answer, Limit, Limits, Logic, Meter, Outcome};
-use crate::search::{brute, deduce::deduce};
+use crate::search::brute;
+use crate::search::deduce::deduce;
 
 fn puzzle(grid: &str) -> Puzzle {
     Sudoku.rules(&Level { grid: grid.to_owned() }).unwrap()
@@ -145,7 +147,7 @@ fn the_grader_the_ladder_and_plain_rules_agree_and_no_deduction_is_wrong() {
 fn the_rarest_patterns_are_found_where_they_are_planted() {
     let explained = |technique, struck: &dyn Fn(usize, usize) -> bool| {
         let kept = |digit| {
-            each(ALL).filter(|&cell| !struck(cell, digit)).fold(0, |cells: Cells, cell| cells | 1 << cell)
+            members(ALL).filter(|&cell| !struck(cell, digit)).fold(0, |cells: Cells, cell| cells | 1 << cell)
         };
         let grid = Grid { places: std::array::from_fn(kept), empty: ALL };
         let deduction = Puzzle::new(&[0; 9]).deduce(technique, &grid).unwrap();
@@ -212,7 +214,7 @@ fn disguised(givens: &ByDigit, rng: &mut Rng) -> ByDigit {
     let mut lines = || three().map(|band| three().map(|line| 3 * band + line)).concat();
     let (rows, columns, steps) = (lines(), lines(), [[9, 1], [1, 9]][rng.below(2)]);
     let moved = |cell: usize| rows[cell / 9] * steps[0] + columns[cell % 9] * steps[1];
-    let mut givens = givens.map(|cells| each(cells).fold(0, |cells, cell| cells | 1 << moved(cell)));
+    let mut givens = givens.map(|cells| members(cells).fold(0, |cells, cell| cells | 1 << moved(cell)));
     rng.shuffle(&mut givens);
     givens
 }
@@ -282,5 +284,5 @@ fn advice_names_a_given_that_mends_the_puzzle() {
     let mended = puzzle
         .play(&puzzle.start, puzzle.parse(&puzzle.start, &format!("{}={}", words[3], words[5])).unwrap());
     assert!(plain::grade(&line_of(&mended.digits())).is_some(), "{advice}");
-    assert!(each(mended.empty).all(|cell| digits_at(&mended.places, cell) != 0));
+    assert!(members(mended.empty).all(|cell| digits_at(&mended.places, cell) != 0));
 }
