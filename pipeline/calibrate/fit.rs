@@ -9,13 +9,14 @@ use crate::game::{Metrics, Rng};
 
 pub(super) const FOLDS: usize = 10;
 
-/// The pull of each weight towards zero, as a number of levels on which its metric told nothing.
+/// The ridge penalty, in units of levels: it shrinks a weight as much as this many levels with no
+/// signal would.
 const RIDGE: f64 = 5.0;
 
-/// A metric that more of the levels lack is left out.
+/// A metric that is missing from more than this share of the levels is left out.
 const MOST_MISSING: f64 = 0.1;
 
-/// A metric that correlates this well with a chosen one is the same thing under another name.
+/// A metric that correlates this well with a chosen one is redundant.
 const ALIKE: f64 = 0.98;
 
 /// A played level.
@@ -30,9 +31,9 @@ pub(super) struct Sample {
 }
 
 pub(super) struct Fit {
-    /// The place of its error rate.
+    /// The index of the chosen error rate.
     pub(super) rate: usize,
-    /// Every term has a stand-in, so it predicts for any level.
+    /// Every term has a default for a missing metric, so it predicts for any level.
     pub(super) model: Model,
     /// For each term, what one standard deviation of its metric adds.
     pub(super) effects: Vec<f64>,
@@ -46,7 +47,7 @@ impl Fit {
     pub(super) fn choose(samples: &[&Sample], names: &[&str], most: usize) -> Self {
         let hardness: Vec<_> = samples.iter().map(|sample| sample.hardness).collect();
         let ranked: Vec<Ranked> = samples.iter().copied().zip(percentiles(&hardness)).collect();
-        let (rates, folds) = (samples[0].metrics.len(), deal(samples.len(), 0));
+        let (rates, folds) = (samples[0].metrics.len(), split(samples.len(), 0));
         let mut errors = vec![vec![0.0; most]; rates];
         for fold in 0..FOLDS {
             let part = |held: bool| {
@@ -72,8 +73,8 @@ impl Fit {
     }
 }
 
-/// A fold for each of `count` samples.
-pub(super) fn deal(count: usize, seed: u32) -> Vec<usize> {
+/// Assigns each of `count` samples to a cross-validation fold, at random.
+pub(super) fn split(count: usize, seed: u32) -> Vec<usize> {
     let mut folds: Vec<_> = (0..count).map(|at| at % FOLDS).collect();
     Rng::new(seed).shuffle(&mut folds);
     folds

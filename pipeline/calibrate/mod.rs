@@ -38,7 +38,7 @@ const FEWEST_LEVELS: usize = 20;
 /// A level with this many plays counts half as much as one with very many.
 const FEW_PLAYS: f64 = 5.0;
 
-/// The difficulties that are put in the players' own terms.
+/// The difficulties for which the report shows the matching player result.
 const MARKS: [f64; 5] = [10.0, 30.0, 50.0, 70.0, 90.0];
 
 /// A model, fitted to every level, and how the same fitting did on levels that it had not seen.
@@ -50,7 +50,7 @@ pub(crate) struct Calibration {
     pub(crate) model: Score,
     pub(crate) best_metric: Score,
     pub(crate) baseline: Score,
-    /// The model less the baseline.
+    /// The model's score minus the baseline's.
     pub(crate) gain: Score,
     /// The model on a second file.
     pub(crate) test: Option<Test>,
@@ -78,7 +78,7 @@ pub(crate) struct Weight {
     pub(crate) meaning: String,
     pub(crate) weight: f64,
     pub(crate) log: bool,
-    /// A stand-in, only if some played level lacked the metric.
+    /// The value to use where the metric is missing; set only if some played level lacked it.
     pub(crate) missing: Option<f64>,
     /// What one standard deviation of the metric adds to the difficulty.
     pub(crate) effect: f64,
@@ -92,7 +92,7 @@ pub(crate) struct Prediction {
     pub(crate) plays: f64,
     /// The percentile of its result.
     pub(crate) actual: f64,
-    /// By fits that had not seen it.
+    /// The prediction of fits that did not train on this level.
     pub(crate) predicted: f64,
 }
 
@@ -239,7 +239,7 @@ impl Data {
             plays: level.plays,
             actual: Metrics::round(actual),
             predicted: Metrics::round(
-                held_out.iter().map(|deal| deal[at]).sum::<f64>() / held_out.len() as f64,
+                held_out.iter().map(|split| split[at]).sum::<f64>() / held_out.len() as f64,
             ),
         };
         let mut all: Vec<_> =

@@ -3,7 +3,7 @@
 use super::sheet::{Row, Sheet};
 use crate::input::Problem;
 
-/// What stands before a number's fraction. The other of the two groups its thousands.
+/// The decimal mark. The other character is then the thousands separator.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Decimal {
     Point,
@@ -97,7 +97,7 @@ pub(super) fn read(
     let decimal = match stated.or_else(shown) {
         Some(decimal) => decimal,
         None => {
-            // Where commas separate the cells, a point is what it seems.
+            // In a comma-separated file, a point is the decimal mark.
             let mut open =
                 cells().filter(|&(row, at, _)| sheet.separator != b',' || row.cells[at].contains(','));
             if let Some((row, at, _)) = open.find(|&cell| both(cell)[0] != both(cell)[1]) {

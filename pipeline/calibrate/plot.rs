@@ -18,7 +18,7 @@ const STYLE: &str = "\
 /// `misses` are ringed and numbered.
 pub(crate) fn svg(calibration: &Calibration, misses: usize) -> String {
     let Calibration { levels, model, baseline, .. } = calibration;
-    // A sum can stray past either end of the percentiles.
+    // A prediction can fall outside 0 to 100.
     let (least, most) = levels.iter().fold((0.0_f64, 100.0_f64), |(least, most), level| {
         (least.min(level.predicted), most.max(level.predicted))
     });

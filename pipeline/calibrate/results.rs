@@ -44,7 +44,7 @@ impl Outcome {
 
 pub(super) struct Played {
     pub(super) known: Known,
-    /// What it shares with its duplicates, and with no other level.
+    /// Its identity, which duplicates share.
     pub(super) key: String,
     /// Its first row, and that row's cell for it.
     pub(super) line: usize,
@@ -113,7 +113,7 @@ impl Results {
                     )));
                 }
                 let known = finder.level(row)?;
-                // Twins are one level, or one of them would be tested on a fit that had seen the other.
+                // Duplicates are merged, or one could be tested on a fit that was trained on the other.
                 let place = format!("{}:{}", sheet.name, row.line);
                 let board = identity(study.game, &known.level)
                     .map_err(|fault| Problem::game_failed(&place, &fault))?;

@@ -25,7 +25,7 @@ pub(crate) struct Study<'a> {
     pub(crate) most_terms: usize,
     /// The bot's error rate, if it is not to be fitted.
     pub(crate) error_rate: Option<f64>,
-    /// StoryProof how many levels have been measured, and of how many.
+    /// Called with the number of levels measured so far, and the total.
     pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 

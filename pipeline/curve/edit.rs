@@ -54,7 +54,8 @@ pub(crate) fn key_in(table: &dyn TableLike, key: &str) -> String {
     written.unwrap_or(key).to_owned()
 }
 
-/// The value that was last keeps the space before the brace, which would now stand before a comma.
+/// After a key is appended, removes the space that the previous last value had before the closing
+/// brace.
 fn tidy_spaces(table: &mut InlineTable) {
     for (_, value) in table.iter_mut() {
         if value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ") {

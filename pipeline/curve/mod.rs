@@ -213,7 +213,7 @@ pub(crate) struct Requirement {
 }
 
 impl Requirement {
-    /// A metric that a level lacks meets no range.
+    /// Whether a value is in the range. A missing one never is.
     pub(crate) fn holds(&self, value: Option<f64>) -> bool {
         value.is_some_and(|value| {
             self.min.is_none_or(|min| value >= min) && self.max.is_none_or(|max| value <= max)

@@ -1,11 +1,11 @@
-//! The playing order of stages, with sawtooths woven in.
+//! The playing order of levels. A sawtooth interleaves several stages in a repeating pattern.
 
 use super::Stage;
 use super::node::{Mistake, Node};
 use super::schema::{SAWTOOTH, keys};
 use crate::text::suggest;
 
-/// The place of the stage that `node` names.
+/// The index of the stage that `node` names.
 pub(super) fn stage_named(node: &Node, stages: &[Stage]) -> Result<usize, Mistake> {
     let (name, names) = (node.text()?, stages.iter().map(|stage| &stage.name));
     let unknown = || node.mistake(format!("unknown stage `{name}`; {}", suggest(name, names)));

@@ -263,8 +263,8 @@ fn digest(mut root: Node, stages: &[Stage], own_params: bool) -> String {
     input::digest(root.canonical(own_params, true))
 }
 
-/// Puts our own words in one letter case. In `params` those are the texts that the game did not
-/// take as they were written, and so are not in `checked`.
+/// Normalises the letter case of winnable's own keywords. Under `params`, a text counts as one if the
+/// game respelt it, so that it is not in `checked` as written.
 fn respell_words(node: &mut Node, mut is_ours: bool, checked: &str) {
     let keys = ["game", "templates", "params", "budget", "allow", "require", "order", "measure"];
     is_ours |= keys.iter().any(|key| node.is(key));

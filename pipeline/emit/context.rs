@@ -92,7 +92,7 @@ pub(super) fn build(curve: &Curve, catalogue: &Catalogue, unpacked: bool) -> Res
     Ok(variables)
 }
 
-/// Keys that a template may well ask after, although this catalogue lacks them.
+/// Keys that a template may test for, although this catalogue lacks them.
 pub(super) fn optional_keys(curve: &Curve) -> Vec<String> {
     let keys = "date seed params file line hints item moves explanation difficulty metric min max";
     let metrics = metrics_of(curve.game.about()).into_iter().map(|metric| metric.name);
@@ -188,7 +188,7 @@ fn metrics_shape(about: &About, metrics: &[&Value], types: &mut Records) -> Shap
     types.add_or_map("Metrics", "", columns.into_iter().map(field).collect(), Shape::Float)
 }
 
-/// A game's words, less any character that could end a comment or mean something in one.
+/// A game's description, without any character that could end a comment or be markup in one.
 fn sentence(words: &str) -> String {
     let spaced = words.replace(char::is_whitespace, " ");
     let plain: String =

@@ -1,8 +1,8 @@
 //! Turning a catalogue into source code, through Tera templates.
 //!
-//! No Rust here knows a game, and little knows a language: [`shape`] infers the levels' types,
-//! [`pack`] makes a string of each level, and a template says how its language spells and reads
-//! each kind of type.
+//! This code knows no game and almost nothing about any language: [`shape`] infers the levels' types,
+//! [`pack`] makes a string of each level, and a template says how its language writes and reads each
+//! kind of type.
 
 mod context;
 mod filters;
@@ -41,8 +41,7 @@ const BUILT_IN: [(&str, Case, &str, &str); 7] = [
     ("python", Case::Snake, "py", include_str!("../../templates/python.tera")),
 ];
 
-/// What the built-in templates call their own types and members, so that the code around them
-/// cannot be called so too.
+/// Names that the built-in templates use for their own types and members, which a curve may not reuse.
 const TAKEN: &str = "All Array Arrow Count Dictionary Get GetHint Hint HintKind IndexOf Inflate Json Level List Map Metrics \
                      OnDate Packed Puzzle Reader Separator Sequence Stages Step String System";
 

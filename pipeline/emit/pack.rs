@@ -164,7 +164,7 @@ impl Packer<'_> {
             Value::Number(number) => match number.as_i128() {
                 None => ("f", Shape::Float),
                 Some(whole) if whole.unsigned_abs() <= EXACT.into() => ("i", Shape::Long),
-                // Its digits are the one form that every language holds.
+                // Stored as a string of digits, since not every language can hold this number.
                 Some(_) => ("w", Shape::String),
             },
             Value::String(_) => ("s", Shape::String),

@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 
 use super::names::{Case, unused};
 
-/// A JVM constructor takes 255 words at most, and a number can need two.
+/// A JVM constructor has at most 255 parameter slots, and a number can need two.
 const MOST_FIELDS: usize = 100;
 /// Deeper values are left untyped, since compilers take very long over deeply nested lambdas.
 const DEEPEST: usize = 8;

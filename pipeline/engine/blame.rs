@@ -51,26 +51,26 @@ fn culprit(session: &Session, request: &Request) -> Option<Id> {
 }
 
 fn place(session: &Session, id: Id, mv: Option<&str>) -> String {
-    let way = session.tables.way_to(id);
-    let state = match to_texts(session, &way) {
-        _ if way.is_empty() => "at the start of the level".to_owned(),
+    let path = session.tables.path_to(id);
+    let state = match to_texts(session, &path) {
+        _ if path.is_empty() => "at the start of the level".to_owned(),
         Some(moves) => format!("after the moves: {}", join_moves(&moves)),
-        None => format!("after {} moves, which could not be played again", way.len()),
+        None => format!("after {} moves, which could not be played again", path.len()),
     };
     let guess = if id.is_guessed() { "in or beyond a state from `guess`, " } else { "" };
     let trying = mv.map(|mv| format!("on trying `{mv}` ")).unwrap_or_default();
     format!("\nIt happened {trying}{guess}{state}")
 }
 
-/// The texts of a way, from a process that has not failed.
-fn to_texts(failed: &Session, way: &[usize]) -> Option<Vec<String>> {
-    if way.is_empty() {
+/// The move texts along a path, fetched from a fresh process.
+fn to_texts(failed: &Session, path: &[usize]) -> Option<Vec<String>> {
+    if path.is_empty() {
         return Some(Vec::new());
     }
     let mut session = Session::open(failed.pool, failed.level.clone(), false, failed.opening.clone()).ok()?;
 
     let (mut id, mut moves) = (Id::START, Vec::new());
-    for &place in way {
+    for &place in path {
         session.expand(vec![id]).ok()?;
         moves.push(session.tables.texts(id)?.get(place)?.clone());
         id = id.beside(*session.tables.next(id)?.get(place)?);

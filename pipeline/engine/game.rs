@@ -100,7 +100,7 @@ impl AnyGame for Engine {
             return Err(Invalid::new("an engine's levels cannot be listed top first").into());
         }
         self.check_stored(written)?;
-        // The engine builds the rules, anew for each session.
+        // There are no rules to keep here: the engine builds them for each session.
         Ok((written.clone(), Arc::new(())))
     }
 

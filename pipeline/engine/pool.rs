@@ -47,7 +47,7 @@ impl Launch {
             })
         })?;
         let request = json!({"do": "hello", "protocol": PROTOCOL}).to_string();
-        // Starting may take a build.
+        // Allow extra time, since starting may include a build.
         let hello = process.ask(&request, 5 * timeout).map_err(|failure| cannot(failure.tell("")))?;
         Ok((process, Hello::read(&hello).map_err(cannot)?))
     }

@@ -13,13 +13,13 @@ use std::{io, thread};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-/// The longest reply. An engine that prints without end must not take our memory with it.
+/// The longest reply, so that an engine that prints without end cannot exhaust our memory.
 const LONGEST_REPLY: u64 = 1 << 28;
 
 /// How much of the end of an engine's standard error is kept for a message.
 const LOG_BYTES: usize = 2000;
 
-/// How long an engine gets to leave by itself, and its last words to arrive.
+/// How long to wait for an engine to exit by itself, and for the rest of its standard error.
 const GRACE: Duration = Duration::from_millis(500);
 
 static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
@@ -38,7 +38,7 @@ fn kill(child: &Mutex<Child>) {
     let _ = child.wait();
 }
 
-/// Nothing behind these locks can be left half changed.
+/// Locks a mutex and ignores poisoning: no value behind these locks can be left half changed.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -57,7 +57,7 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    /// The whole story, with `place` saying where in the game it happened.
+    /// The full message, with `place` saying where in the game it happened.
     pub(super) fn tell(&self, place: &str) -> String {
         format!("{}{place}{}", self.what, self.evidence)
     }
@@ -73,7 +73,7 @@ struct Raised {
     mv: Option<String>,
 }
 
-/// Every reply, so that a game's own printing is never taken for one.
+/// The envelope of a reply, which tells it from anything that the game prints itself.
 #[derive(Deserialize)]
 struct Reply<T> {
     id: u64,
@@ -83,7 +83,7 @@ struct Reply<T> {
 
 pub(super) struct Process {
     child: Arc<Mutex<Child>>,
-    /// Dropping this closes the engine's standard input, which tells it to leave.
+    /// Dropping this closes the engine's standard input, which tells it to exit.
     requests: Option<Sender<String>>,
     replies: Receiver<Vec<u8>>,
     log: Arc<Mutex<Vec<u8>>>,
@@ -156,7 +156,7 @@ impl Process {
         }
     }
 
-    /// Ends the process, and gathers its last words.
+    /// Ends the process, and collects the end of its standard error.
     pub(super) fn fail(&mut self, what: String) -> Failure {
         self.requests = None;
         kill(&self.child);
@@ -165,7 +165,7 @@ impl Process {
         Failure { what, evidence, ..Failure::default() }
     }
 
-    /// Asks the engine to leave, and waits a moment for it to.
+    /// Asks the engine to exit, and waits briefly for that.
     fn leave(&mut self) -> Option<std::process::ExitStatus> {
         self.requests = None;
         let asked = Instant::now();

@@ -1,7 +1,7 @@
 //! One level of an engine's game, as the [`Space`] and the [`Rules`] that searches and bots use.
 //!
-//! `Rules` cannot fail, and an engine can. So the first fault is kept, every later question gets
-//! a harmless answer, and the session ends in that fault whatever was made of those answers.
+//! Methods of `Rules` cannot fail, but an engine can. So the first fault is stored, every later call
+//! returns a harmless default, and the session ends with that fault, discarding any result.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -22,7 +22,7 @@ use crate::search::space::{Mode, Space};
 use crate::search::stop::Fault;
 use crate::story::space::{StorySetup, StorySpace};
 
-/// A move: its place among its state's legal moves.
+/// A move: its index among its state's legal moves.
 type Place = u32;
 
 pub(super) struct Remote<'e> {
@@ -34,7 +34,7 @@ pub(super) struct Remote<'e> {
     /// The real state that the session's root stands for.
     real_root: Cell<Id>,
     open_story: RefCell<OpenStory>,
-    /// The last probe among keyed states, and the last among real ones.
+    /// The cached replies of the last probe: one for keyed states, and one for real states.
     reply_caches: [Cell<ReplyCache>; 2],
 }
 
@@ -72,7 +72,7 @@ impl<'e> Remote<'e> {
         read(&self.session.borrow().as_ref().ok()?.tables)
     }
 
-    /// Reads what expanding a state tells, with a round trip if no batch has fetched it.
+    /// Reads from a state's expansion, first asking the engine if no batch has fetched it.
     #[inline]
     fn expanded<T>(&self, id: Id, read: impl Fn(&Tables) -> Option<T>) -> Option<T> {
         self.known(&read).or_else(|| {
@@ -141,7 +141,7 @@ impl<'e> Remote<'e> {
         line.iter().map(step).collect()
     }
 
-    /// The places of real moves from a real state, and the state that they end in.
+    /// The indices of these moves from a real state, and the state that they end in.
     fn walk(&self, mut id: Id, texts: &[String]) -> Result<(Vec<Place>, Id), Fault> {
         let step = |text: &String| {
             let mv = self.parse(&id, text).ok_or_else(|| Fault::illegal(text))?;
@@ -225,7 +225,8 @@ impl Space for Remote<'_> {
         Ok(line.into_iter().map(step).collect())
     }
 
-    /// Only probes begin with this. Searches, replays and `conform` ask the engine everything anew.
+    /// Only probes call this, so only they use the reply cache. Searches, replays and `conform` always
+    /// ask the engine.
     fn from_texts(&self, root: &Id, texts: &[String]) -> Result<Vec<Place>, Fault> {
         self.with(|session| {
             let is_fresh = session.journal.len() == 1 && session.reply_cache.is_none();
@@ -371,7 +372,8 @@ impl Rules for Remote<'_> {
         self.optional("appeal", id, Some(mv)).map(score)
     }
 
-    /// The board is cut along the diagonal that faces the corner. A move with no place is in all.
+    /// The board is cut along the diagonal that faces the corner. A move with no position is in every
+    /// corner.
     fn in_corner(&self, &id: &Id, mv: Place, corner: usize) -> Option<bool> {
         let Some([x, y]) = self.optional::<Option<[f64; 2]>>("position", id, Some(mv))? else {
             return Some(true);
@@ -415,7 +417,7 @@ impl Rules for Remote<'_> {
         self.ask(if self.pool.hello.offers("hint_key") { "hint_key" } else { "key" }, id, None)
     }
 
-    /// A key is often the board itself, and always better than nothing.
+    /// Falls back to the state's key, which is often the board itself.
     fn draw(&self, &id: &Id) -> Option<String> {
         self.ask(if self.pool.hello.offers("draw") { "draw" } else { "key" }, id, None)
     }

@@ -36,7 +36,7 @@ impl ReplyCache {
         Some(step)
     }
 
-    /// Puts a step in place of all that were still to come.
+    /// Records a step, discarding any cached steps from this point on.
     pub(super) fn record(&mut self, step: Step) {
         self.stopped |= self.length > LONGEST;
         if !self.stopped {

@@ -15,7 +15,7 @@ use super::request::{Opening, Request};
 use super::tables::{Id, NewStates, Tables, expect};
 use crate::search::stop::Fault;
 
-/// The most states in one request. Past this the round trip is too small a share to matter.
+/// The most states in one request. Larger requests save little more of the round-trip time.
 pub(super) const BATCH: usize = 2048;
 
 /// Why a session cannot go on. `blame` turns this into a message with the moves that led there.
@@ -44,15 +44,16 @@ pub(super) struct Session<'e> {
     journal_bytes: usize,
     /// What optional methods returned, by method and state.
     described: HashMap<(&'static str, Id), Value>,
-    /// The states of the last batch. What is wanted of one of them will be wanted of the rest.
+    /// The states of the last batch. A query about one of them is fetched for all, since those will
+    /// follow.
     batch: Vec<Id>,
     /// How many states go in one request. It follows the engine's speed, so that a slow game is
     /// not taken for a hung one; states are numbered the same however a batch is cut.
-    stride: usize,
+    request_size: usize,
 
     pub(super) reply_cache: Option<ReplyCache>,
     /// The states whose successors came from the cache, and that the engine has yet to expand.
-    owed: Vec<Id>,
+    unsent: Vec<Id>,
 }
 
 impl<'e> Session<'e> {
@@ -84,10 +85,10 @@ impl<'e> Session<'e> {
             journal_bytes: 0,
             described: HashMap::new(),
             batch: Vec::new(),
-            stride: 32,
+            request_size: 32,
 
             reply_cache: None,
-            owed: Vec::new(),
+            unsent: Vec::new(),
         })
     }
 
@@ -126,9 +127,9 @@ impl<'e> Session<'e> {
             })
             .map_err(|failure| SessionError::Request(Box::new((request.clone(), failure))))?;
         if began.elapsed() > timeout / 8 {
-            self.stride = (self.stride / 2).max(1);
-        } else if request.states.len() >= self.stride && began.elapsed() < timeout / 64 {
-            self.stride = (self.stride * 4).min(BATCH);
+            self.request_size = (self.request_size / 2).max(1);
+        } else if request.states.len() >= self.request_size && began.elapsed() < timeout / 64 {
+            self.request_size = (self.request_size * 4).min(BATCH);
         }
         if request.verb != "describe" {
             self.journal_bytes += line.capacity() + 64;
@@ -139,8 +140,8 @@ impl<'e> Session<'e> {
 
     /// Has the engine make the states that were read from the cache, in as few requests as hold them.
     fn catch_up(&mut self) -> Result<(), SessionError> {
-        let owed = std::mem::take(&mut self.owed);
-        self.in_strides(&owed, |session, piece| {
+        let unsent = std::mem::take(&mut self.unsent);
+        self.in_requests(&unsent, |session, piece| {
             let agrees = session.ask(&Request::new("expand", piece), |tables, made: NewStates| {
                 Ok(tables.agree(piece, &made))
             })?;
@@ -149,7 +150,7 @@ impl<'e> Session<'e> {
     }
 
     /// Runs `work` on `states`, in pieces that fit one request.
-    fn in_strides(
+    fn in_requests(
         &mut self,
         states: &[Id],
         mut work: impl FnMut(&mut Self, &[Id]) -> Result<(), SessionError>,
@@ -157,7 +158,7 @@ impl<'e> Session<'e> {
         for mut rest in states.chunk_by(|a, b| a.table() == b.table()) {
             while !rest.is_empty() {
                 let piece;
-                (piece, rest) = rest.split_at(rest.len().min(self.stride));
+                (piece, rest) = rest.split_at(rest.len().min(self.request_size));
                 work(self, piece)?;
             }
         }
@@ -172,12 +173,12 @@ impl<'e> Session<'e> {
             return Ok(());
         }
         if let Some(step) = self.reply_cache.as_mut().and_then(|reply_cache| reply_cache.play(&wanted)) {
-            self.owed.extend(wanted);
+            self.unsent.extend(wanted);
             let take = |(piece, made): (Vec<Id>, NewStates)| self.tables.add_successors(&piece, made);
             return step.into_iter().try_for_each(take).map_err(|_| Fault::not_deterministic().into());
         }
         let (mut step, records) = (Vec::new(), self.reply_cache.is_some());
-        self.in_strides(&wanted, |session, piece| {
+        self.in_requests(&wanted, |session, piece| {
             session.ask(&Request::new("expand", piece), |tables, made: NewStates| {
                 step.extend(records.then(|| (piece.to_vec(), made.clone())));
                 tables.add_successors(piece, made)
@@ -240,7 +241,7 @@ impl<'e> Session<'e> {
     pub(super) fn described(&mut self, method: &'static str, id: Id) -> Result<&Value, SessionError> {
         if !self.described.contains_key(&(method, id)) {
             let mut states = match method {
-                // Whoever asks these of one keyed state goes on to ask them of many.
+                // Callers ask these of many keyed states in a row, so fetch ahead.
                 "key" | "reached" if !id.is_real() => self.tables.onwards(id).take(BATCH).collect(),
                 _ if self.batch.contains(&id) => self.batch.clone(),
                 _ => vec![id],
@@ -248,7 +249,7 @@ impl<'e> Session<'e> {
             let may_ask =
                 |other| other == id || matches!(method, "key" | "reached") || !self.tables.won(other);
             states.retain(|&other| may_ask(other) && !self.described.contains_key(&(method, other)));
-            self.in_strides(&distinct(states), |session, piece| {
+            self.in_requests(&distinct(states), |session, piece| {
                 let values = session.describe(method, piece, Vec::new())?;
                 session.described.extend(piece.iter().map(|&id| (method, id)).zip(values));
                 Ok(())

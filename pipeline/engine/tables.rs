@@ -1,4 +1,4 @@
-//! What is known of the states that an engine holds. They stay there, and only numbers cross.
+//! What is known of the states that an engine holds. Only their numbers cross the pipe.
 //!
 //! An engine numbers states in two tables. In the *keyed* one the first state seen with a key
 //! stands for all that share it; searches run there. In the *real* one each state is its own, so
@@ -195,13 +195,13 @@ impl Tables {
         self.tables.iter().any(|table| table.next.len() > Id::MOST / 2)
     }
 
-    /// The way from the start to a state, each move by its place among the legal ones. Each state
-    /// that the engine holds was made by one move from the state before it here, so the way is
-    /// real. For a guess, it is the way to the state that was guessed at.
-    pub(super) fn way_to(&self, mut id: Id) -> Vec<usize> {
+    /// The path from the start to a state, as indices among the legal moves. It follows each state back
+    /// to the one that it was made from, so it can be played. For a guess, it is the path to the state
+    /// that was guessed at.
+    pub(super) fn path_to(&self, mut id: Id) -> Vec<usize> {
         let mut places = Vec::new();
         while let Some(from) = self.node(id).map(|node| node.from).filter(|&from| from != id) {
-            // A keyed state that comes from a real one is that very state, and no move apart.
+            // A keyed state made from a real one is the same position, so no move lies between them.
             if from.table() == id.table() && !id.is_guessed() {
                 places.extend(self.next(from).and_then(|next| next.iter().position(|&to| to == id.number())));
             }

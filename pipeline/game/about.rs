@@ -162,7 +162,7 @@ impl About {
         self
     }
 
-    /// Says that a rejection is no fault in this game. `impossible` and `tangled` always are.
+    /// Says that a rejection does not apply to this game. `impossible` and `tangled` always apply.
     #[must_use]
     pub fn tolerate(mut self, rejection: Rejection) -> Self {
         self.rejections.retain(|&other| other != rejection || !other.can_be_waived());

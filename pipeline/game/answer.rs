@@ -2,7 +2,7 @@
 
 use super::Limit;
 
-/// A solver's answer. There are three outcomes, and "not known" never reads as either other.
+/// A solver's answer: a win, a proof that there is none, or "not known" because a limit ran out.
 #[derive(Clone, Debug)]
 pub struct Answer<M> {
     pub(crate) outcome: Outcome<M>,

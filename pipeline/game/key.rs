@@ -34,8 +34,9 @@ impl Key {
         self.words.extend_from_slice(words);
     }
 
-    /// Appends every byte that `value` feeds to a hasher, and their count. Nothing is hashed, so
-    /// values with a derived `Hash` get equal words only if they are equal.
+    /// Appends every byte that `value` feeds to a hasher, and their count. Nothing is hashed, so values
+    /// with a derived `Hash` get equal words only if they are equal. That is not so if `Hash` writes
+    /// only a digest, such as a Zobrist hash.
     pub fn push_hashed(&mut self, value: &impl Hash) {
         let mut recorder = Recorder { words: &mut self.words, word: 0, filled: 0 };
         value.hash(&mut recorder);

@@ -2,7 +2,7 @@
 
 use super::Rules;
 
-/// One rung of a logic puzzle's ladder.
+/// A way of deducing moves, such as "naked single", and its grade.
 #[derive(Clone, Copy, Debug)]
 pub struct Technique {
     pub(crate) name: &'static str,
@@ -33,9 +33,9 @@ impl<M> Deduction<M> {
 
 /// A puzzle with one right answer, which a player must reach without guessing.
 ///
-/// Its [`Rules::solve`] says whether there is an answer and whether there is only one; the ladder
-/// says whether reasoning finds it. Its move texts hold no space and no colon, because a step is
-/// stored as `MOVE MOVE: reason`.
+/// Its [`Rules::solve`] says whether there is an answer and whether there is only one; its techniques
+/// say whether deduction finds it. Its move texts hold no space and no colon, because a step is stored
+/// as `MOVE MOVE: reason`.
 ///
 /// ```
 /// # use serde::{Deserialize, Serialize};
@@ -96,7 +96,7 @@ pub trait Logic: Rules {
     /// The techniques, easiest first, with those of one grade side by side.
     const LADDER: &'static [Technique];
 
-    /// One deduction that the technique at this place in the ladder makes from what a player
+    /// One deduction that the technique at this index in [`Logic::LADDER`] makes from what a player
     /// sees in `state`. It is asked only once every easier technique has found nothing.
     fn deduce(&self, technique: usize, state: &Self::State) -> Option<Deduction<Self::Move>>;
 
@@ -106,9 +106,9 @@ pub trait Logic: Rules {
         None
     }
 
-    /// What to tell a designer about a state in which the ladder is stuck: the undecided cells,
-    /// perhaps, and an edit that would mend the puzzle. It is never asked of a sampled level, so
-    /// it may take a moment.
+    /// What to tell a designer about a state in which no technique finds anything: the undecided cells,
+    /// perhaps, and an edit that would repair the puzzle. It is never asked of a sampled level, so it
+    /// may take a moment.
     fn advice(&self, _stuck: &Self::State) -> Option<String> {
         None
     }

@@ -1,7 +1,8 @@
-//! What a game must say.
+//! The traits that a game implements.
 //!
-//! [`Game`] makes and reads levels, [`Rules`] plays one of them, and [`Logic`] adds a ladder of
-//! deductions for puzzles with one right answer. Everything else here is a word those three use.
+//! [`Game`] makes and reads levels, [`Rules`] plays one of them, and [`Logic`] adds techniques of
+//! deduction for puzzles with one right answer. The other items here are the types that those three
+//! use.
 
 mod about;
 mod answer;

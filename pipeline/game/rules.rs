@@ -13,10 +13,14 @@ pub const LOST: u32 = u32::MAX;
 /// A method that returns an `Option` to say whether the game offers it must answer the same way
 /// for every state.
 pub trait Rules {
-    /// A position. Its `Hash` must cover everything that its `Eq` does, as a derived one will.
+    /// A position. The default [`Rules::key`] is exactly what its `Hash` writes, so `Hash` must cover
+    /// everything that `Eq` does, as a derived one will. If it writes only a digest, such as a Zobrist
+    /// hash, implement [`Rules::key`] too.
     type State: Clone + Eq + Hash + 'static;
     /// A move.
     type Move: Copy + PartialEq;
+
+    // --- Required ---
 
     /// The position that the level starts in.
     fn start(&self) -> Self::State;
@@ -28,17 +32,19 @@ pub trait Rules {
     /// The position after a legal move.
     fn play(&self, state: &Self::State, mv: Self::Move) -> Self::State;
 
-    /// Does what [`Rules::play`] does, in place. Worth writing where a state is costly to copy and
-    /// a solution is long.
-    fn apply(&self, state: &mut Self::State, mv: Self::Move) {
-        *state = self.play(state, mv);
-    }
-
     /// Whether the game is won.
     fn won(&self, state: &Self::State) -> bool;
 
     /// A legal move as it is printed and stored. No two moves of one state share a text.
     fn text(&self, state: &Self::State, mv: Self::Move) -> String;
+
+    // --- Faster play ---
+
+    /// Does what [`Rules::play`] does, in place. Worth writing where a state is costly to copy and
+    /// a solution is long.
+    fn apply(&self, state: &mut Self::State, mv: Self::Move) {
+        *state = self.play(state, mv);
+    }
 
     /// The legal move with this text. Worth writing where a state has hundreds of moves.
     fn parse(&self, state: &Self::State, text: &str) -> Option<Self::Move> {
@@ -47,14 +53,19 @@ pub trait Rules {
         moves.into_iter().find(|&mv| self.text(state, mv) == text)
     }
 
-    /// Writes what tells this state from others. Two states may share a key only if they are the
-    /// same up to a symmetry of the rules, such as the order of tubes.
+    // --- Faster search ---
+
+    /// Writes what tells this state from others. Two states may share a key only if they are the same
+    /// up to a symmetry of the rules, such as the order of tubes. By default the key is what the
+    /// state's `Hash` covers. So a Zobrist-style `Hash` needs a `key` of its own, or two states whose
+    /// hashes collide are taken for one.
     fn key(&self, state: &Self::State, key: &mut Key) {
         key.push_hashed(state);
     }
 
-    /// A number of moves that no win from this state can beat, or [`LOST`]. An overestimate makes
-    /// verdicts false; `winnable conform` and `solve --cross-check` look for one.
+    /// A lower bound on the moves that any win from this state needs, or [`LOST`]. It must be
+    /// admissible: an overestimate makes verdicts false. `winnable conform` and `solve --cross-check`
+    /// look for one.
     fn lower_bound(&self, _state: &Self::State) -> Option<u32> {
         None
     }
@@ -91,19 +102,33 @@ pub trait Rules {
         None
     }
 
+    // --- Budgets and ratings ---
+
     /// The most moves that the level can supply, such as the length of its feed.
     fn supply(&self) -> Option<u32> {
         None
     }
+
+    /// The stars that a win earns with this many moves of the budget left.
+    fn rating(&self, _won: &Self::State, _moves_left: u32) -> Option<u32> {
+        None
+    }
+
+    /// The most stars that a win can earn. By default, what it would earn with moves to spare.
+    fn best_rating(&self) -> Option<u32> {
+        None
+    }
+
+    // --- Bots and metrics ---
 
     /// How good a move looks to a player, higher being better. `next` is the state after it.
     fn appeal(&self, _state: &Self::State, _mv: Self::Move, _next: &Self::State) -> Option<i64> {
         None
     }
 
-    /// For a game with hidden information: this state as a player might imagine it, with what
-    /// they see kept and the rest drawn from `rng` or left out. It has the same legal moves.
-    /// Bots judge moves on the guess alone, so they cannot peek.
+    /// For a game with hidden information: this state as a player might imagine it, with what they see
+    /// kept and the rest drawn from `rng` or left out. It has the same legal moves. Bots judge moves on
+    /// the guess alone, so they cannot use what is hidden.
     fn guess(&self, _state: &Self::State, _rng: &mut Rng) -> Option<Self::State> {
         None
     }
@@ -118,15 +143,7 @@ pub trait Rules {
         None
     }
 
-    /// The stars that a win earns with this many moves of the budget left.
-    fn rating(&self, _won: &Self::State, _moves_left: u32) -> Option<u32> {
-        None
-    }
-
-    /// The most stars that a win can earn. By default, what it would earn with moves to spare.
-    fn best_rating(&self) -> Option<u32> {
-        None
-    }
+    // --- Proofs ---
 
     /// Appends the name of each invariant that fails in this state.
     fn broken(&self, _state: &Self::State, _names: &mut Vec<String>) {}
@@ -135,6 +152,8 @@ pub trait Rules {
     fn cause(&self, state: &Self::State, mv: Self::Move) -> String {
         self.text(state, mv)
     }
+
+    // --- Stories ---
 
     /// The level's chapters, objectives, checkpoints and outside signals, if it has a plot.
     fn story(&self) -> Option<Story> {
@@ -158,6 +177,8 @@ pub trait Rules {
     fn signal(&self, _state: &Self::State, _name: &str) -> Option<Self::Move> {
         None
     }
+
+    // --- Hints and display ---
 
     /// The board's key in a hint table: a text that the shipped game can compute cheaply. Unlike
     /// [`Rules::key`] it folds no symmetry, since the move stored under it must fit the board.

@@ -45,7 +45,7 @@ pub(crate) struct Signal {
     pub(crate) name: String,
     #[serde(default)]
     pub(crate) required: bool,
-    /// The move that does without the signal.
+    /// The move that the player can make if the signal never arrives.
     pub(crate) fallback: Option<String>,
 }
 
@@ -112,7 +112,7 @@ impl Story {
         self
     }
 
-    /// Adds a remark on the level, which leaves its status alone.
+    /// Adds a remark on the level, which does not change its status.
     #[must_use]
     pub fn warning(mut self, warning: &str) -> Self {
         self.warnings.push(warning.to_owned());

@@ -1,5 +1,5 @@
-//! The two halves of a game: the [`Field`], which is the truth, and the [`View`], which is what a
-//! player sees. All reasoning takes a view and nothing else, so it cannot peek.
+//! A minesweeper board: the [`Field`] holds the mines, and the [`View`] is what a player sees.
+//! Deduction is given only a view, so it cannot use hidden mines.
 
 use crate::game::kit::{cell_name, members};
 
@@ -136,7 +136,7 @@ impl Spot {
         self.shown < CLOSED
     }
 
-    /// Whether this is a number that still says something.
+    /// Whether this is a *live* number: one that has an undecided neighbour.
     #[inline]
     pub(super) fn is_live(self) -> bool {
         self.is_number() & (self.undecided != 0)
@@ -234,7 +234,7 @@ impl View {
         })
     }
 
-    /// The numbers that still say something, in reading order.
+    /// The live numbers, in reading order.
     pub(super) fn live(&self) -> impl Iterator<Item = Cell> {
         self.select(Spot::is_live)
     }

@@ -7,7 +7,7 @@ use crate::game::picture::{Paint, Shape};
 /// The tag of the button that makes the next click a flag.
 pub(super) const FLAG_TOOL: &str = "flag";
 
-/// Winning flags whatever is still closed, as the game always has.
+/// A won board shows a flag on every closed cell, as the classic game does.
 fn shown(view: &View, cell: Cell) -> u8 {
     if view.cleared() && view.spots[cell].is_covered() { FLAG } else { view.spots[cell].shown }
 }

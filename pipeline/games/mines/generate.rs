@@ -1,17 +1,17 @@
-//! Making boards that need no guess: deal at random, sweep, and move mines wherever the sweep
-//! sticks. Moving a mine can spoil an earlier deduction, so a board counts only once a sweep from
-//! the first click has cleared it with no move at all.
+//! Generates boards that need no guess: lay mines at random, solve by deduction, and move mines
+//! wherever deduction gets stuck. Moving a mine can spoil an earlier deduction, so a board is accepted
+//! only once it has been solved from the first click without moving any.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::board::{CLOSED, Cell, FLAG, Field, MAX_SIDE, Size, View};
-use super::sweeper::{Grade, Sweeper};
+use super::solve::{Grade, Sweeper};
 use crate::game::{Invalid, Limit, Limits, Meter, Rng};
 
 /// The work that one seed may take, in the meter's states for each cell of the board.
-const EFFORT: u64 = 2000;
+const STATES_PER_CELL: u64 = 2000;
 
 /// With no more unseen cells than this, mines are moved back over the whole board instead.
 const ENDGAME: usize = 8;
@@ -62,10 +62,9 @@ impl Params {
         Ok(())
     }
 
-    /// The counts of mines with which every seed spends its whole effort in vain, as measured.
-    /// Levels get rare past two mines in five cells, the sooner the less edge a board has. They come
-    /// again where so few cells are safe that they form one patch. A small board is never refused,
-    /// since its seeds fail quickly.
+    /// The mine counts for which, by measurement, no seed gives a level. Levels get rare above a
+    /// density of 40%, and sooner on boards with little edge. They become possible again when the few
+    /// safe cells form one patch. A small board is never refused, since its seeds fail quickly.
     fn hopeless_mines(&self) -> Range<usize> {
         let area = self.width * self.height;
         if area < 2048 {
@@ -78,7 +77,7 @@ impl Params {
 /// A board and its first click, or `None` if this seed's effort ran out.
 pub(super) fn generate(params: &Params, rng: &mut Rng) -> Option<(Field, Cell)> {
     let size = Size { width: params.width, height: params.height };
-    let mut meter = Meter::new(Limits::default().with_states(EFFORT * size.area() as u64));
+    let mut meter = Meter::new(Limits::default().with_states(STATES_PER_CELL * size.area() as u64));
     let blank = View::new(size, params.mines);
     loop {
         let first = match params.first {
@@ -97,29 +96,29 @@ struct Dealer<'a> {
     field: Field,
     first: Cell,
     /// The cells that may hold a mine: all but the first click and its neighbours.
-    ground: Vec<Cell>,
+    minable: Vec<Cell>,
     rng: &'a mut Rng,
 }
 
 impl<'a> Dealer<'a> {
     fn deal(size: Size, first: Cell, mines: usize, rng: &'a mut Rng) -> Self {
         let opening = size.around(first);
-        let mut ground: Vec<Cell> =
+        let mut minable: Vec<Cell> =
             size.cells().filter(|cell| *cell != first && !opening.contains(cell)).collect();
         let mut field = Field::empty(size);
         for laid in 0..mines {
-            let chosen = laid + rng.below(ground.len() - laid);
-            ground.swap(laid, chosen);
-            field.toggle(ground[laid]);
+            let chosen = laid + rng.below(minable.len() - laid);
+            minable.swap(laid, chosen);
+            field.toggle(minable[laid]);
         }
-        Self { field, first, ground, rng }
+        Self { field, first, minable, rng }
     }
 
-    /// Moves mines until the board needs nothing past `hardest`, and gives its grade. `None` is a
-    /// board to throw away: the first click clears it, or it cannot be mended.
+    /// Moves mines until the board needs no technique harder than `hardest`, and returns its grade.
+    /// `None` means that the first click clears the board, or that it cannot be repaired.
     fn repair(&mut self, blank: &View, hardest: Grade, meter: &mut Meter) -> Result<Option<Grade>, Limit> {
-        // A sweep that sticks at once does little, so each is charged for setting up as well.
-        let overhead = self.ground.len() as u64 / 4 + 1;
+        // A fixed charge for each attempt, since one that gets stuck at once would cost almost nothing.
+        let overhead = self.minable.len() as u64 / 4 + 1;
         'sweep: loop {
             meter.spend(overhead)?;
             let mut view = blank.clone();
@@ -129,7 +128,7 @@ impl<'a> Dealer<'a> {
             }
             let mut sweeper = Sweeper::new(view);
             let mut untouched = true;
-            // Once a mine has moved, this sweep only looks for more places to mend.
+            // Once a mine has moved, this pass only looks for more places to repair.
             while !sweeper.run(&self.field, hardest, meter)? {
                 meter.spend(overhead)?;
                 untouched = false;
@@ -153,17 +152,17 @@ impl<'a> Dealer<'a> {
         let (mines, safe): (Vec<_>, Vec<_>) = obstacle(view, self.rng)?.into_iter().partition(mined);
         let (unseen_mines, unseen_safe): (Vec<_>, Vec<_>) =
             view.undecided().filter(|&cell| view.is_unseen(cell)).partition(mined);
-        // Only ever lifting mines would sweep them all into the last corner. So where that is
-        // already denser than the board, and it costs no more, lay mines instead.
+        // Always removing mines would push them all into the unexplored area. So if that area is
+        // already denser than the board, add mines here instead, unless that takes more changes.
         let unseen = unseen_mines.len() + unseen_safe.len();
-        let crowded = unseen_mines.len() * self.ground.len() > self.field.mines * unseen;
+        let crowded = unseen_mines.len() * self.minable.len() > self.field.mines * unseen;
         let (mut cells, mut partners) =
             if crowded && (1..=mines.len().min(unseen_mines.len())).contains(&safe.len()) {
                 (safe, unseen_mines)
             } else if unseen_safe.len() >= mines.len() && unseen > ENDGAME {
                 (mines, unseen_safe)
             } else {
-                (mines, self.ground.iter().copied().filter(|cell| !mined(cell)).collect())
+                (mines, self.minable.iter().copied().filter(|cell| !mined(cell)).collect())
             };
         if partners.len() < cells.len() {
             return None;
@@ -180,9 +179,7 @@ fn obstacle(view: &View, rng: &mut Rng) -> Option<Vec<Cell>> {
     let mut any = |cells: Vec<Cell>| (!cells.is_empty()).then(|| cells[rng.below(cells.len())]);
     match any(view.live().collect()) {
         Some(number) => Some(view.cells_of(number).collect()),
-        // What is left lies behind a wall of mines, so take a brick out.
-        None => {
-            any(view.select(|spot| spot.shown == FLAG && spot.room > 0).collect()).map(|brick| vec![brick])
-        }
+        // The remaining cells are enclosed by mines, so remove one of those mines.
+        None => any(view.select(|spot| spot.shown == FLAG && spot.room > 0).collect()).map(|mine| vec![mine]),
     }
 }

@@ -6,11 +6,12 @@
 //! while the layouts multiply. A path through it is a layout, and every layout is a path.
 
 use super::board::{Cell, View};
-use super::glance::Proved;
+use super::local::Proved;
 use crate::game::{Limit, Meter};
 
-/// The most nodes in a graph, and the most words of mine counts over them. Past either, nothing
-/// is claimed. They are fixed so that the ladder, which has no meter, stops where a solver does.
+/// The most nodes in a graph, and the most words of mine counts over them. Past either, nothing is
+/// claimed. They are fixed so that explained deduction, which has no meter, stops where the solver
+/// does.
 const MAX_NODES: usize = 1 << 22;
 const MAX_WORDS: usize = 1 << 24;
 
@@ -31,7 +32,7 @@ pub(super) struct Layouts {
 }
 
 /// Chooses the order of cells, and tracks the numbers that are half-finished.
-struct Sweep<'a> {
+struct Frontier<'a> {
     view: &'a View,
     waiting: std::slice::Iter<'a, Cell>,
     /// For each number in play, the directions of its cells that are still to be decided.
@@ -53,7 +54,7 @@ struct Step {
     room: Needs,
 }
 
-impl Sweep<'_> {
+impl Frontier<'_> {
     /// Takes a cell of the number that is nearest to finished, which keeps few of them open.
     fn step(&mut self) -> Result<Option<Step>, Limit> {
         let ahead = &mut self.ahead;
@@ -110,7 +111,7 @@ impl Step {
 }
 
 impl Layouts {
-    /// The layouts that fit these live numbers. A state, to the meter, is one node.
+    /// The layouts that fit these live numbers. Each node is charged to the meter as one state.
     pub(super) fn of(view: &View, numbers: &[Cell], meter: &mut Meter) -> Result<Self, Limit> {
         let mut layouts = Self { layers: Vec::new(), next: vec![[BROKEN; 2]; 2] };
         let mut ahead = vec![0; view.spots.len()];
@@ -121,10 +122,10 @@ impl Layouts {
             }
             ahead[number] = spot.undecided;
         }
-        let mut sweep = Sweep { view, waiting: numbers.iter(), ahead, started: Vec::new(), taken: 0 };
+        let mut frontier = Frontier { view, waiting: numbers.iter(), ahead, started: Vec::new(), taken: 0 };
         let mut layer: Vec<Needs> = vec![0];
         let mut edges: Vec<(Needs, u32, bool)> = Vec::new();
-        while let Some(step) = sweep.step()? {
+        while let Some(step) = frontier.step()? {
             let next = &mut layouts.next;
             if next.len() > MAX_NODES {
                 return Err(Limit::States);

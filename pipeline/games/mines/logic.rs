@@ -1,9 +1,9 @@
-//! The techniques, each with words that a player can follow. They take flags to be right.
+//! The techniques, with an explanation of each deduction. They assume that all flags are right.
 
 use super::board::{Board, CLOSED, Cell, Click, View};
 use super::draw;
-use super::glance::{Pair, Proved, one_number, two_numbers};
 use super::layouts::Layouts;
+use super::local::{Pair, Proved, one_number, two_numbers};
 use crate::game::{Deduction, Limits, Logic, Meter, Rules, Technique};
 
 const ONE_NUMBER: usize = 0;
@@ -62,7 +62,7 @@ impl Logic for Board {
     }
 }
 
-/// Everything that decides a deduction is in here, where there is no field to peek at.
+/// What a technique proves. It takes only the view, so it cannot use hidden mines.
 fn find(technique: usize, view: &View) -> Option<Finding> {
     match technique {
         _ if view.blown_up => None,
@@ -124,7 +124,7 @@ fn double(view: &View, pair: &Pair) -> Finding {
     (proved, reason)
 }
 
-/// The graph's own limits bound this, and [`Board`]'s solver meets the same ones.
+/// A meter with no limit. [`Layouts`] has fixed limits of its own, which also bind the solver.
 fn unmetered() -> Meter {
     Meter::new(Limits::default().with_states(u64::MAX))
 }
@@ -158,8 +158,8 @@ fn several(view: &View) -> Option<Finding> {
     Some((proved, format!("every way to satisfy {} and {last} {verdict}", names.join(", "))))
 }
 
-/// Numbers that prove `target` and of which none can be spared, with all that they prove. `None`
-/// if it takes too many to list.
+/// A minimal set of numbers that proves `target`, with all that they prove. `None` if it takes too many
+/// to list.
 fn proof(view: &View, target: Proved) -> Option<(Vec<Cell>, Vec<Proved>)> {
     const MOST: usize = 48;
     let touching = |cell| view.size.around(cell).into_iter().filter(|&near| view.spots[near].is_live());

@@ -3,13 +3,13 @@
 mod board;
 mod draw;
 mod generate;
-mod glance;
 mod layouts;
 mod level;
+mod local;
 mod logic;
 mod read;
 mod rules;
-mod sweeper;
+mod solve;
 #[cfg(test)]
 mod tests;
 

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Click, FLAG, View};
 use super::draw;
-use super::sweeper::{Grade, Sweeper};
+use super::solve::{Grade, Sweeper};
 use crate::game::kit::parse_cell;
 use crate::game::{Answer, Meter, Picture, Rules};
 
@@ -46,9 +46,9 @@ impl Rules for Board {
             .filter(|click| click.is_legal(view))
     }
 
-    /// Any board can be cleared by luck. What is in question is whether deduction clears it, so a
-    /// line is given only if reasoning from here runs to its end. Where the ladder gave up rather
-    /// than ran dry, this gives up too, and nobody takes "stuck" for a proof.
+    /// Any board can be cleared by luck, so the real question is whether deduction clears it, and
+    /// [`Logic`](crate::game::Logic) answers that. This runs the same deduction only to see whether it
+    /// hits a limit. If so the answer is unknown, so that giving up is not reported as "needs a guess".
     fn solve(&self, from: &View, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Click>> {
         if from.blown_up {
             let [row, column] = from.size.place(self.first);

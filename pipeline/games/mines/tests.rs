@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::board::{CLOSED, FLAG, Field, MAX_SIDE, Size, View};
 use super::generate::First;
 use super::layouts::Layouts;
-use super::sweeper::{Grade, Sweeper};
+use super::solve::{Grade, Sweeper};
 use super::*;
 use crate::game::{Limit, Limits, Logic, Meter, Outcome};
 use crate::puzzle::any_game::{AnyGame, GameKind};
@@ -35,8 +35,8 @@ fn random_board(rng: &mut Rng, width: usize, height: usize, density: f64) -> Boa
     Board { field, first }
 }
 
-/// The ladder's grade, if it clears the board. Every move is checked on the way.
-fn ladder_grade(board: &Board) -> Option<Grade> {
+/// The grade that deduction needs, if it clears the board. Every move is checked on the way.
+fn deduced_grade(board: &Board) -> Option<Grade> {
     let (steps, end) = deduce(board, board.start());
     let mut view = board.start();
     for &click in steps.iter().flat_map(|step| &step.deduction.moves) {
@@ -108,7 +108,7 @@ fn reasoning_proves_exactly_what_brute_force_does() {
             let Some(&cell) = safe.first() else { break };
             view.click(cell, &board.field);
         }
-        let grade = ladder_grade(&board);
+        let grade = deduced_grade(&board);
         assert_eq!(grade.is_some(), view.cleared(), "{:?}", board.field.rows());
         *verdicts.entry(grade).or_insert(0) += 1;
     }
@@ -143,13 +143,13 @@ fn the_mine_count_is_followed_past_one_word() {
 }
 
 #[test]
-fn the_sweeper_and_the_ladder_agree_on_grades() {
+fn the_sweeper_and_the_techniques_agree_on_grades() {
     let mut rng = Rng::new(2);
     let mut verdicts = BTreeMap::new();
     for round in 0..500 {
         let (width, height) = [(9, 9), (16, 12), (7, 14)][round % 3];
         let board = random_board(&mut rng, width, height, 0.19);
-        let grade = ladder_grade(&board);
+        let grade = deduced_grade(&board);
         assert_eq!(sweeper_grade(&board), grade, "{:?}", board.field.rows());
         *verdicts.entry(grade).or_insert(0) += 1;
     }
@@ -164,7 +164,7 @@ fn generated_boards_need_no_guess_and_have_the_grade_asked_for() {
     for params in small.iter().chain([&dense, &Params::default()]) {
         for seed in 0..12 {
             let board = Mines.generate(params, &mut Rng::new(seed)).unwrap().board().unwrap();
-            let grade = ladder_grade(&board).unwrap();
+            let grade = deduced_grade(&board).unwrap();
             assert_eq!((board.field.mines, params.grade.unwrap_or(grade)), (params.mines, grade));
             assert!(board.field.under(board.first) == 0 && !board.won(&board.start()));
         }
@@ -178,7 +178,7 @@ fn a_board_that_cannot_be_made_is_not_dealt() {
     for mines in 1..=15 {
         let params = Params { width: 5, height: 5, mines, ..Params::default() };
         let level = Mines.generate(&params, &mut Rng::new(1));
-        assert!(level.is_none_or(|level| ladder_grade(&level.board().unwrap()).is_some()));
+        assert!(level.is_none_or(|level| deduced_grade(&level.board().unwrap()).is_some()));
     }
     assert_eq!(Params { mines: 247, ..Params::default() }.check().unwrap_err().key.unwrap(), "mines");
 }
@@ -196,7 +196,7 @@ fn a_spent_limit_is_no_verdict() {
 }
 
 #[test]
-fn where_the_ladder_gives_up_so_does_the_solver() {
+fn where_deduction_gives_up_so_does_the_solver() {
     // Numbers on a lattice tangle in two dimensions, as those along a real border never do.
     let size = Size { width: 61, height: 61 };
     let with_parity =

@@ -1,5 +1,5 @@
-//! Making pictures: blurred noise is cut off at a height, as a coastline is, and then touched up
-//! until line reasoning finishes it. Whole numbers only, so every machine draws the same picture.
+//! Generates pictures: blurred noise is thresholded, and then edited until line reasoning solves it. It
+//! uses integers only, so every machine draws the same picture.
 
 use serde::{Deserialize, Serialize};
 
@@ -39,7 +39,7 @@ impl Params {
     }
 
     /// The cell that mirrors this one, or else itself.
-    fn twin(&self, (row, column): Cell) -> Cell {
+    fn mirrored(&self, (row, column): Cell) -> Cell {
         (row, if self.mirror { self.width - 1 - column } else { column })
     }
 }
@@ -63,8 +63,8 @@ pub(super) fn generate(params: &Params, rng: &mut Rng) -> Option<Drawing> {
             };
             let cell = (0..open.len().min(12)).map(|_| open[rng.below(open.len())]).max_by_key(unlike)?;
             picture.flip(cell);
-            if params.twin(cell) != cell {
-                picture.flip(params.twin(cell));
+            if params.mirrored(cell) != cell {
+                picture.flip(params.mirrored(cell));
             }
         }
     }
@@ -73,26 +73,26 @@ pub(super) fn generate(params: &Params, rng: &mut Rng) -> Option<Drawing> {
 
 fn sketch(params: &Params, rng: &mut Rng) -> Drawing {
     let &Params { width, height, .. } = params;
-    let mut land: Vec<u32> = (0..width * height).map(|_| rng.next_u32() >> 8).collect();
+    let mut noise: Vec<u32> = (0..width * height).map(|_| rng.next_u32() >> 8).collect();
     for row in 0..height {
         for column in width / 2..width {
-            land[row * width + column] = land[row * width + params.twin((row, column)).1];
+            noise[row * width + column] = noise[row * width + params.mirrored((row, column)).1];
         }
     }
-    let mut blurred = land.clone();
+    let mut blurred = noise.clone();
     for _ in 0..params.smooth {
-        blur_and_turn(&land, &mut blurred, width);
-        blur_and_turn(&blurred, &mut land, height);
+        blur_and_transpose(&noise, &mut blurred, width);
+        blur_and_transpose(&blurred, &mut noise, height);
     }
     let blanks = (width * height * (100 - params.fill) / 100).max(1);
-    blurred.copy_from_slice(&land);
-    let sea_level = *blurred.select_nth_unstable(blanks).1;
-    Drawing::new(Size { width, height }, |(row, column)| land[row * width + column] >= sea_level)
+    blurred.copy_from_slice(&noise);
+    let threshold = *blurred.select_nth_unstable(blanks).1;
+    Drawing::new(Size { width, height }, |(row, column)| noise[row * width + column] >= threshold)
 }
 
 /// Blurs each row of `from` and writes it as a column of `to`.
-fn blur_and_turn(from: &[u32], to: &mut [u32], width: usize) {
-    // The land beyond the edge lies a little below the mean, which draws shapes to the middle.
+fn blur_and_transpose(from: &[u32], to: &mut [u32], width: usize) {
+    // Values outside the grid are a little below the mean, which keeps shapes near the middle.
     const BEYOND: u32 = 7 << 20;
     let height = from.len() / width;
     for (row, cells) in from.chunks(width).enumerate() {

@@ -51,7 +51,7 @@ fn decode(bytes: &[u8]) -> Result<(Size, Vec<Option<u8>>), Invalid> {
             alpha.first().is_none_or(|&alpha| alpha >= 128).then_some(colour)
         })
     };
-    // On white or on nothing, any strong colour is ink, although yellow is nearly as bright as white.
+    // On a white or transparent background, any strong colour counts as filled, even a bright yellow.
     let on_paper = pixels().any(|colour| colour.is_none_or(|colour| colour.iter().all(|&part| part >= 240)));
     let tone = |colour: &[u8]| match *colour {
         [red, green, blue] if on_paper => red.min(green).min(blue),
@@ -71,7 +71,7 @@ fn dark(tones: &[Option<u8>]) -> Vec<bool> {
     if lightest - darkest >= 32 {
         on_white().map(|tone| 2 * tone < darkest + lightest).collect()
     } else if tones.contains(&None) {
-        // A white shape on nothing.
+        // A white shape on a transparent background.
         tones.iter().map(Option::is_some).collect()
     } else {
         vec![darkest < 128; tones.len()]

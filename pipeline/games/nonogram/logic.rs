@@ -1,20 +1,21 @@
-//! The ways in which a player reads one line, from a glance to trying every arrangement.
+//! The techniques, with an explanation of each deduction.
 
 use std::sync::{MutexGuard, PoisonError};
 
 use super::grid::Grid;
 use super::line::{Cells, Marks, settle};
 use super::puzzle::{Mark, Puzzle};
-use super::readings::{FINISHED, OVERLAP, REACH, Readings, Slide, WHOLE_RUN, read};
 use super::repair;
+use super::techniques::{FINISHED, LineCache, OVERLAP, REACH, Slide, WHOLE_RUN, read};
 use crate::game::kit::{members, series};
 use crate::game::{Deduction, Logic, Technique};
 
 impl Puzzle {
-    /// The readings of a grid. Only the lines that differ from the last grid's are read again.
-    fn readings(&self, grid: &Grid) -> MutexGuard<'_, Readings> {
-        let mut readings = self.readings.lock().unwrap_or_else(PoisonError::into_inner);
-        let Readings { known, found, gains } = &mut *readings;
+    /// The deductions for each line of a grid. Only lines that differ from the last grid's are
+    /// recomputed.
+    fn line_cache(&self, grid: &Grid) -> MutexGuard<'_, LineCache> {
+        let mut line_cache = self.line_cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let LineCache { known, found, gains } = &mut *line_cache;
         if known.is_empty() {
             // No line is both filled and crossed, so every one differs from this.
             *known = vec![Marks { filled: 1, crossed: 1 }; grid.lines.len()];
@@ -30,7 +31,7 @@ impl Puzzle {
                 }
             }
         }
-        readings
+        line_cache
     }
 
     fn explain(&self, technique: usize, line: usize, known: Marks, found: Marks) -> String {
@@ -76,11 +77,11 @@ impl Logic for Puzzle {
 
     /// Takes the line that gives most, as a player would.
     fn deduce(&self, technique: usize, grid: &Grid) -> Option<Deduction<Mark>> {
-        let readings = self.readings(grid);
-        let gains = &readings.gains[technique];
+        let line_cache = self.line_cache(grid);
+        let gains = &line_cache.gains[technique];
         let most = gains.iter().fold(0, |most, &gain| gain.max(most));
         let line = gains.iter().position(|&gain| gain == most).filter(|_| most > 0)?;
-        let found = readings.found[line][technique];
+        let found = line_cache.found[line][technique];
         let size = self.clues.size;
         let marks =
             |cells, filled| members(cells).map(move |place| Mark { cell: size.cell(line, place), filled });
@@ -90,7 +91,7 @@ impl Logic for Puzzle {
     }
 
     fn open(&self, technique: usize, grid: &Grid) -> Option<u32> {
-        Some(self.readings(grid).gains[technique].iter().filter(|&&gain| gain > 0).count() as u32)
+        Some(self.line_cache(grid).gains[technique].iter().filter(|&&gain| gain > 0).count() as u32)
     }
 
     fn advice(&self, stuck: &Grid) -> Option<String> {

@@ -9,10 +9,10 @@ mod line;
 mod logic;
 mod puzzle;
 mod read;
-mod readings;
 mod repair;
 mod rules;
 mod search;
+mod techniques;
 #[cfg(test)]
 mod tests;
 

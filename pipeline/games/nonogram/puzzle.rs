@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::grid::{Cell, Clues, Drawing, Grid};
-use super::readings::Readings;
 use super::search::{Found, two_solutions};
+use super::techniques::LineCache;
 use crate::game::kit::cell_name;
 use crate::game::{Limits, Meter};
 
@@ -15,9 +15,8 @@ pub(crate) struct Puzzle {
     pub(super) goal: Option<Drawing>,
     /// How many cells the rows' clues fill.
     pub(super) total: u64,
-    /// What the ladder last made of each line. A step changes few lines, and every step asks
-    /// about them all.
-    pub(super) readings: Mutex<Readings>,
+    /// Each step of deduction changes few lines but asks about all of them, so the answers are cached.
+    pub(super) line_cache: Mutex<LineCache>,
     /// A meter with the clock and memory of the last search. Advice comes right after a search and
     /// is given no meter, but must keep to the same limits.
     pub(super) last_meter: Mutex<Meter>,
@@ -47,7 +46,7 @@ impl Puzzle {
     pub(super) fn new(clues: Clues, goal: Option<Drawing>) -> Self {
         let total = total(&clues.lines[..clues.size.height]);
         let last_meter = Mutex::new(Meter::new(Limits::default()));
-        Self { readings: Mutex::default(), last_meter, clues, goal, total }
+        Self { line_cache: Mutex::default(), last_meter, clues, goal, total }
     }
 
     /// A meter for this many states, with the clock and memory of the last search.

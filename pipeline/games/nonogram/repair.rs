@@ -1,4 +1,4 @@
-//! Mending a picture that line reasoning does not finish, with as few pixel edits as can be found.
+//! Repairs a picture that line reasoning does not solve, with as few pixel edits as it can find.
 
 use std::cmp::Reverse;
 
@@ -26,7 +26,7 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
     let Some(picture) = picture else {
         return Some(format!("{text}:\n{}", draw::undecided(size, stuck, |_| None)));
     };
-    let edits = mend(&picture, &mut puzzle.meter_for(u64::MAX)).unwrap_or_else(|_| {
+    let edits = find_edits(&picture, &mut puzzle.meter_for(u64::MAX)).unwrap_or_else(|_| {
         text += ". The time ran out before a repair was found";
         Vec::new()
     });
@@ -45,7 +45,7 @@ pub(super) fn advice(puzzle: &Puzzle, stuck: &Grid) -> Option<String> {
 }
 
 /// Pixels to flip, in reading order. The edited picture has been line-solved from scratch.
-pub(super) fn mend(picture: &Drawing, meter: &mut Meter) -> Result<Vec<Cell>, Limit> {
+pub(super) fn find_edits(picture: &Drawing, meter: &mut Meter) -> Result<Vec<Cell>, Limit> {
     let mut editor = Editor { picture: picture.clone(), work: 0, meter };
     let stuck = editor.solve()?;
     let edits = |editor: &Editor| -> Vec<Cell> {
@@ -56,7 +56,8 @@ pub(super) fn mend(picture: &Drawing, meter: &mut Meter) -> Result<Vec<Cell>, Li
     editor.take_back(&edits(&editor))?;
     let best = edits(&editor);
 
-    // Greed can miss the shortest repairs, so try those in full, likeliest pixels first.
+    // The greedy search can miss repairs of one or two pixels, so try those exhaustively, likeliest
+    // first.
     let mut pixels: Vec<_> = picture.clues.size.cells().collect();
     pixels.sort_by_cached_key(|&cell| {
         let open = |cell| stuck.get(cell).is_none();
@@ -102,7 +103,7 @@ impl Editor<'_> {
         blanks
     }
 
-    /// Flips whichever undecided pixel helps most, until the picture is mended or the effort spent.
+    /// Flips whichever undecided pixel helps most, until the picture is repaired or the effort spent.
     /// Where none helps at once, a longer run is the likeliest to help later.
     fn descend(&mut self) -> Result<(), Limit> {
         let stop = self.work + 2 * EFFORT;
@@ -153,7 +154,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// `count` of these pixels that mend the picture, if the effort reaches them.
+    /// `count` of these pixels that repair the picture, if they are found within the effort limit.
     fn any_of(&mut self, pixels: &[Cell], count: usize) -> Result<Option<Vec<Cell>>, Limit> {
         if count == 0 {
             return Ok((self.solve()?.undecided == 0).then(Vec::new));

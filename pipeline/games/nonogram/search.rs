@@ -1,9 +1,9 @@
 //! Finding up to two solutions, where line reasoning alone does not finish.
 //!
-//! Plain backtracking goes first, briefly: it is all that a puzzle with very many solutions
-//! needs. Then each branch is *probed*: every undecided cell is tried both ways, what both ways
-//! agree on is kept, and the search splits on the cell that settles most. A state, to the meter,
-//! is one line read.
+//! Plain backtracking goes first, briefly: it is all that a puzzle with very many solutions needs. Then
+//! each branch is *probed*: every undecided cell is tried both ways, what both ways agree on is kept,
+//! and the search splits on the cell that settles most. Each line read is charged to the meter as one
+//! state.
 
 use super::grid::{Cell, Clues, Drawing, Grid, Pending};
 use super::line::Marks;
@@ -19,7 +19,7 @@ pub(super) struct Found {
 }
 
 /// Looks for two ways to finish `root`, on which line reasoning has nothing left to say. A known
-/// picture only orders the branches, so that it is found first and its near twins next.
+/// picture only orders the branches, so that it is found first and similar solutions next.
 pub(super) fn two_solutions(clues: &Clues, root: &Grid, known: Option<&Drawing>, meter: &mut Meter) -> Found {
     let mut search = Search { clues, known, meter, solutions: Vec::new() };
     let limit = search.run(root, false).and_then(|done| Ok(done || search.run(root, true)?)).err();

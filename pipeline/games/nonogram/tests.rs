@@ -31,7 +31,7 @@ fn replay(puzzle: &Puzzle, marks: impl IntoIterator<Item = Mark>) -> Grid {
     })
 }
 
-fn ladder_wins(puzzle: &Puzzle) -> bool {
+fn deduction_wins(puzzle: &Puzzle) -> bool {
     let steps = deduce(puzzle, puzzle.start()).0;
     puzzle.won(&replay(puzzle, steps.into_iter().flat_map(|step| step.deduction.moves)))
 }
@@ -57,7 +57,7 @@ fn the_known_cases_match() {
             Outcome::Impossible => "impossible",
             _ => "wrong",
         };
-        let got = serde_json::json!({"status": status, "unique": answer.unique, "guess_free": ladder_wins(&puzzle)});
+        let got = serde_json::json!({"status": status, "unique": answer.unique, "guess_free": deduction_wins(&puzzle)});
         assert_eq!(got, case["expect"], "{line}");
     }
 }
@@ -132,8 +132,8 @@ fn verdicts_agree_with_brute_force() {
         let mut grid = puzzle.start();
         let fits = grid.deduce_all(&puzzle.clues, &mut 0).is_ok();
         assert_eq!(if fits { search::count_by_probing(&puzzle.clues, &grid) } else { 0 }, count.min(2));
-        assert_eq!(ladder_wins(&puzzle), fits && grid.undecided == 0);
-        *seen.entry((count.min(2), ladder_wins(&puzzle))).or_insert(0) += 1;
+        assert_eq!(deduction_wins(&puzzle), fits && grid.undecided == 0);
+        *seen.entry((count.min(2), deduction_wins(&puzzle))).or_insert(0) += 1;
     }
     assert!(seen.len() == 4 && seen.values().all(|&puzzles| puzzles >= 10), "{seen:?}");
 }
@@ -166,10 +166,10 @@ fn repairs_work_and_one_edit_is_found_where_one_is_enough() {
             picture.flip(cell);
             picture.line_solve(&mut 0).undecided == 0
         };
-        let edits = repair::mend(&picture, &mut Meter::new(Limits::default())).unwrap();
+        let edits = repair::find_edits(&picture, &mut Meter::new(Limits::default())).unwrap();
         assert!(edits.len() <= 1 || !picture.clues.size.cells().any(|cell| solvable_with(&picture, cell)));
         edits.iter().for_each(|&cell| picture.flip(cell));
-        assert!(ladder_wins(&Level::of(&picture).puzzle().unwrap()));
+        assert!(deduction_wins(&Level::of(&picture).puzzle().unwrap()));
         sizes.insert(edits.len().min(2));
     }
     assert_eq!(sizes.len(), 3);
@@ -203,7 +203,7 @@ fn generated_pictures_are_line_solvable_and_keep_their_symmetry() {
                 assert_eq!(width, 2);
                 continue;
             };
-            assert!(ladder_wins(&level.puzzle().unwrap()));
+            assert!(deduction_wins(&level.puzzle().unwrap()));
             assert!(
                 !params.mirror || level.goal.unwrap().iter().all(|row| row.chars().rev().eq(row.chars()))
             );
@@ -311,7 +311,7 @@ fn bad_levels_are_refused_and_unfit_clues_are_impossible() {
     }
     let huge = puzzle(r#"{"rows": [[4294967295, 4294967295]], "columns": [[0]]}"#).unwrap();
     assert_eq!(solve(&huge).note.unwrap(), "row 0 needs 8589934591 cells and has 1");
-    assert!(!ladder_wins(&huge));
+    assert!(!deduction_wins(&huge));
 }
 
 #[test]

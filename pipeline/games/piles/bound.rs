@@ -1,4 +1,4 @@
-//! How soon a state can win.
+//! A lower bound on the moves that a win needs.
 //!
 //! By a given move, only certain piles can have been played. A colour adds to the score only if
 //! enough of its tiles have arrived and can meet. Tiles move only between neighbours that hold
@@ -9,8 +9,8 @@ use super::pile::{ByColor, Tiles};
 use super::state::{PilesRules, State};
 use crate::game::kit::members;
 
-/// For each colour, the last question put to [`Survey::stranded`] (its `coming` + 1), and the answer.
-type Strays = ByColor<(i16, i16)>;
+/// Caches [`Survey::stranded`] for each colour: its last `coming` + 1, and its result.
+type StrandedCache = ByColor<(i16, i16)>;
 
 /// The soonest win that the bound cannot rule out.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl<'a> Survey<'a> {
         }
         let mut win =
             Win { moves: 0, tiles: Tiles { counts: self.counts, coming: 0, coming_twice: 0 }, spare: 0 };
-        let (mut dealt, mut held, mut strays) = (state.dealt, state.held, Strays::default());
+        let (mut dealt, mut held, mut stranded) = (state.dealt, state.held, StrandedCache::default());
         while held != 0 {
             let (before, moves) = (win.tiles, win.moves);
             let mut enough = |slots: u16, win: &mut Win| {
@@ -69,7 +69,7 @@ impl<'a> Survey<'a> {
                     win.tiles.add(&rules.tallies[usize::from(dealt) + slot]);
                     win.moves += 1;
                 }
-                win.spare = self.spare(&win.tiles, &mut strays);
+                win.spare = self.spare(&win.tiles, &mut stranded);
                 win.spare >= 0
             };
             // More piles never clear less, so parts of a hand matter only if all of it would do.
@@ -90,7 +90,7 @@ impl<'a> Survey<'a> {
 
     /// The most tiles that can clear, less those that must; or any negative number.
     #[inline(always)]
-    fn spare(&self, tiles: &Tiles, strays: &mut Strays) -> i32 {
+    fn spare(&self, tiles: &Tiles, stranded: &mut StrandedCache) -> i32 {
         let wanted = self.rules.target.saturating_sub(self.state.cleared.into()).min(1 << 16);
         let counted = tiles.counts.iter().fold(0_i16, |sum, &count| sum.wrapping_add(self.clears(count)));
         let mut spare = i32::from(counted) - wanted as i32;
@@ -100,7 +100,7 @@ impl<'a> Survey<'a> {
             }
             let coming = tiles.counts[color % 32] - self.counts[color % 32];
             if self.clears(tiles.counts[color % 32]) > 0 {
-                let known = &mut strays[color % 32];
+                let known = &mut stranded[color % 32];
                 if known.0 != coming + 1 {
                     *known = (coming + 1, self.stranded(color, coming));
                 }

@@ -15,11 +15,11 @@ use crate::game::picture::{Paint, Shape};
 /// cleared 0 of 10
 /// ```
 pub(super) fn text(rules: &PilesRules, state: &State) -> String {
-    let (board, spell) = (&rules.board, |pile| rules.shapes.spell(pile));
-    let width = members(state.occupied).map(|cell| spell(state.cells[cell]).len()).fold(5, usize::max) | 1;
+    let (board, text) = (&rules.board, |pile| rules.shapes.text(pile));
+    let width = members(state.occupied).map(|cell| text(state.cells[cell]).len()).fold(5, usize::max) | 1;
     let mut lines = Vec::new();
     for row in 0..board.rows {
-        let cell = |column| match board.cell((row, column)).map(|cell| spell(state.cells[cell])) {
+        let cell = |column| match board.cell((row, column)).map(|cell| text(state.cells[cell])) {
             None => format!(" {} ", "#".repeat(width)),
             Some(tiles) => format!("[{:^width$}]", if tiles.is_empty() { "·" } else { &tiles }),
         };
@@ -27,7 +27,7 @@ pub(super) fn text(rules: &PilesRules, state: &State) -> String {
         let indent = " ".repeat(row % 2 * (width + 3) / 2);
         lines.push(format!("{row:<3}{indent}{}", cells.join(" ")).trim_end().to_owned());
     }
-    let hand: Vec<_> = rules.in_hand(state).map(|(slot, pile)| format!("{slot}: {}", spell(pile))).collect();
+    let hand: Vec<_> = rules.in_hand(state).map(|(slot, pile)| format!("{slot}: {}", text(pile))).collect();
     lines.push(format!("hand  {}", if hand.is_empty() { "empty".to_owned() } else { hand.join("   ") }));
     lines.push(score(rules, state));
     lines.join("\n")

@@ -11,7 +11,7 @@ use crate::game::Invalid;
 use crate::game::kit::members;
 
 pub(super) const MOST_CLEAR: u32 = 100;
-/// Counts of tiles are 16-bit, so that a colour is a lane of a vector.
+/// Tile counts are 16-bit, so that the counts of all colours can be added with SIMD.
 pub(super) const MOST_TILES: usize = 30_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

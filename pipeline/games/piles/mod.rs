@@ -57,7 +57,7 @@ impl Game for Piles {
     fn identity(&self, level: &Level) -> Option<String> {
         let rules = level.rules().ok()?;
         let piles = rules.first[..rules.board.places.len()].iter().chain(&rules.feed);
-        let piles: Vec<String> = piles.map(|&pile| rules.shapes.spell(pile)).collect();
+        let piles: Vec<String> = piles.map(|&pile| rules.shapes.text(pile)).collect();
         let Level { hand, clear, target, .. } = level;
         Some(format!("{} {} {hand} {clear} {target}", level.board.join("/"), rename_colors(&piles.join("|"))))
     }

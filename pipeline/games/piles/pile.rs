@@ -65,7 +65,7 @@ impl Shapes {
     }
 
     /// A pile's tiles, from the bottom up.
-    pub(super) fn spell(&self, pile: Pile) -> String {
+    pub(super) fn text(&self, pile: Pile) -> String {
         let tiles = self.runs(pile).flat_map(|run| std::iter::repeat_n(run.letter(), run.tiles.into()));
         tiles.collect::<Vec<_>>().into_iter().rev().collect()
     }

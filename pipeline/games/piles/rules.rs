@@ -103,7 +103,7 @@ impl Rules for PilesRules {
     }
 
     fn hint_key(&self, state: &State) -> Option<String> {
-        let cells = state.cells[..self.board.places.len()].iter().map(|&pile| self.shapes.spell(pile));
+        let cells = state.cells[..self.board.places.len()].iter().map(|&pile| self.shapes.text(pile));
         let slots: String = self.in_hand(state).map(|(slot, _)| slot.to_string()).collect();
         let hand = usize::from(state.dealt) / self.hand;
         Some(format!("{}/{hand}/{slots}", cells.collect::<Vec<_>>().join("|")))

@@ -33,7 +33,7 @@ pub(super) struct Room {
     pub(super) actions: Vec<usize>,
 }
 
-/// A condition. Each holds when its subject's answer equals `yes`.
+/// A condition. It holds if the fact that it names is true and `yes` is set, or false and `yes` is not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Test {
     /// Whether a flag or a counter lies from `low` to `high`.

@@ -7,7 +7,7 @@ use super::adventure::{
 };
 use super::level::{self, Level, Table};
 use super::state::{Field, State};
-use super::words::{Roll, Words, tidy};
+use super::words::{Names, Words, tidy};
 use crate::game::{Invalid, Story, story};
 use crate::text::suggest;
 
@@ -18,7 +18,7 @@ const MOST_STEPS: usize = 20_000;
 /// Conditions or effects in one list, and invariants.
 const LONGEST_LIST: usize = 1000;
 
-/// Says where in the level a cause lies.
+/// Prefixes an error with its place in the level.
 fn within<T>(key: &str, place: impl Fn() -> String, result: Result<T, String>) -> Result<T, Invalid> {
     result.map_err(|why| Invalid::at(key, format!("{}: {why}", place())))
 }
@@ -34,8 +34,9 @@ struct Compiler {
 
 pub(super) fn compile(level: &Level) -> Result<Adventure, Invalid> {
     refuse_huge(level)?;
-    let rooms = Roll::new("room", level.rooms.0.iter().map(|(name, _)| name), MOST_ROOMS);
-    let characters = Roll::new("character", level.characters.0.iter().map(|(name, _)| name), MOST_CHARACTERS);
+    let rooms = Names::new("room", level.rooms.0.iter().map(|(name, _)| name), MOST_ROOMS);
+    let characters =
+        Names::new("character", level.characters.0.iter().map(|(name, _)| name), MOST_CHARACTERS);
     let mut words = Words::new(
         rooms.map_err(|why| Invalid::at("rooms", why))?,
         characters.map_err(|why| Invalid::at("characters", why))?,
@@ -50,7 +51,7 @@ pub(super) fn compile(level: &Level) -> Result<Adventure, Invalid> {
     let invariants = compiler.watches("invariant", level.invariant.iter().map(|it| (&it.name, &it.never)))?;
     let mut goals = compiler.watches("chapter", level.chapter.iter().map(|it| (&it.name, &it.goal)))?;
     goals.extend(compiler.watches("objective", level.objective.iter().map(|it| (&it.name, &it.goal)))?);
-    // What comes from here on only speaks of things that the game already has.
+    // The remaining sections may only refer to items that exist already.
     compiler.words.items_closed = true;
     let interchangeable =
         within("interchangeable", || "`interchangeable`".to_owned(), compiler.groups(level))?;
@@ -85,7 +86,7 @@ pub(super) fn compile(level: &Level) -> Result<Adventure, Invalid> {
         start: start_state,
         plot: plot(level)?,
     };
-    refuse_namesakes(&adventure)?;
+    refuse_duplicate_texts(&adventure)?;
     Ok(adventure)
 }
 
@@ -334,7 +335,7 @@ fn plot(level: &Level) -> Result<Story, Invalid> {
 }
 
 /// A move is stored as its text, so no state may offer two with one text.
-fn refuse_namesakes(adventure: &Adventure) -> Result<(), Invalid> {
+fn refuse_duplicate_texts(adventure: &Adventure) -> Result<(), Invalid> {
     const MOST_NAMESAKES: usize = 1000;
     let differ = |a: Option<usize>, b: Option<usize>| a.is_some() && b.is_some() && a != b;
     let apart = |a: &Step, b: &Step| {

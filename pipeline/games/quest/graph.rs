@@ -177,7 +177,7 @@ impl PuzzleGraph {
         let width = rows.iter().map(row_width).fold(LEGEND.0, f32::max) + 2.0 * GAP;
         let mut centres = vec![(width / 2.0, 0.0); widths.len()];
         for (depth, row) in rows.iter_mut().enumerate() {
-            // Each node goes as near as it can to the middle of what it needs, which spares crossings.
+            // Each node goes as near as it can to the middle of what it needs, which reduces crossings.
             let pull = |id: usize| {
                 sources[id].iter().map(|&from| centres[from].0).sum::<f32>() / sources[id].len().max(1) as f32
             };

@@ -15,7 +15,8 @@ pub(super) fn toml(text: &str) -> Result<Level, Invalid> {
     if written.as_object().is_some_and(|keys| keys.is_empty()) {
         return Err(Invalid::new("there is no level in it"));
     }
-    // That reader forgives spellings and words its errors well; the other knows where they are.
+    // `as_written` accepts variant spellings and words its errors well, but only the TOML parser knows
+    // their lines.
     let level: Level = as_written(&written).map_err(|invalid| Invalid {
         line: toml::from_str::<Level>(text).err().as_ref().and_then(line_of),
         ..invalid
@@ -26,7 +27,7 @@ pub(super) fn toml(text: &str) -> Result<Level, Invalid> {
     }
 }
 
-/// Where a cause lies. It quotes the names that lead to its place, from the outside in.
+/// Finds an error's place in the text, by following the names that its message quotes, outermost first.
 fn locate(text: &str, invalid: &Invalid) -> Option<usize> {
     let mut lines = Vec::new();
     text.split_inclusive('\n').fold(0, |at, line| {

@@ -1,8 +1,9 @@
-//! What looks like a slip in an adventure, found without a search and so the same under any fold.
+//! Warnings about likely mistakes in an adventure. They need no search, so they do not depend on
+//! folding.
 
 use super::adventure::{Adventure, Effect, Kind, Origin, Step, Test};
 
-/// What might ever happen if nothing were ever lost or undone. What this lacks, no player gets.
+/// An over-approximation of what is reachable, which assumes that nothing is ever lost or undone.
 pub(super) struct Reach {
     pub(super) steps: Vec<bool>,
     rooms: Vec<bool>,
@@ -80,8 +81,7 @@ impl Adventure {
         self.goal.iter().chain(self.invariants.iter().chain(&self.goals).flat_map(|watch| &watch.tests))
     }
 
-    /// For each thing, whether anything tests it other than an action that changes it itself only so
-    /// as to be done once.
+    /// For each thing, whether anything tests it. Guards (see [`Self::is_guard`]) do not count.
     pub(super) fn used(&self) -> Vec<bool> {
         let mut used = vec![false; self.things.len()];
         self.watched_tests().filter_map(|test| test.thing()).for_each(|thing| used[thing] = true);
@@ -103,7 +103,7 @@ impl Adventure {
         }
     }
 
-    /// The likeliest slips come first.
+    /// The likeliest mistakes come first.
     pub(super) fn warnings(&self) -> Vec<String> {
         let (reach, used, mut warnings) = (Reach::new(self), self.used(), Vec::new());
         let things = |kind| self.things.iter().enumerate().filter(move |(_, thing)| thing.kind == kind);
@@ -156,7 +156,7 @@ impl Adventure {
             warnings.push(format!("dead end: the room `{}` has no way out", self.rooms[room].name));
         }
 
-        // To change what guards another step is to let that be done again, or to bar it.
+        // Changing another step's guard is a use: it re-enables or disables that step.
         let mut readers = vec![Vec::new(); self.things.len()];
         for step in &self.steps {
             step.tests.iter().filter_map(|test| test.thing()).for_each(|it| readers[it].push(step.origin));

@@ -15,19 +15,19 @@ const FARTHEST: i32 = 1_000_000;
 
 const KEYWORDS: [&str; 3] = ["not", "has", "in"];
 
-/// A name as it is meant, however it was spaced.
+/// A name with its spacing normalised.
 pub(super) fn tidy(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Names of one kind, numbered in order.
-pub(super) struct Roll {
+pub(super) struct Names {
     kind: &'static str,
     pub(super) names: Vec<String>,
     numbers: HashMap<String, usize>,
 }
 
-impl Roll {
+impl Names {
     pub(super) fn new<'a>(
         kind: &'static str,
         written: impl ExactSizeIterator<Item = &'a String>,
@@ -54,10 +54,10 @@ impl Roll {
     }
 }
 
-/// Every name of a level. Flags, and items unless they are declared, come to be by being named.
+/// Every name of a level. Flags, and items unless they are declared, are created on first mention.
 pub(super) struct Words {
-    pub(super) rooms: Roll,
-    pub(super) characters: Roll,
+    pub(super) rooms: Names,
+    pub(super) characters: Names,
     pub(super) things: Vec<Thing>,
     pub(super) layout: Layout,
     /// Whether an item that is not known yet is an error.
@@ -68,7 +68,7 @@ pub(super) struct Words {
 }
 
 impl Words {
-    pub(super) fn new(rooms: Roll, characters: Roll) -> Self {
+    pub(super) fn new(rooms: Names, characters: Names) -> Self {
         let (things, layout, items, values) = Default::default();
         Self { rooms, characters, things, layout, items_closed: false, items, values }
     }

@@ -69,7 +69,7 @@ impl Par {
     }
 
     /// Another set of as many taps that wins, if there is one. Only the meter's clock is read.
-    pub(super) fn rival(
+    pub(super) fn alternative(
         &self,
         board: &Board,
         start: &Counts,

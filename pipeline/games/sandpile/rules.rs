@@ -12,16 +12,16 @@ impl SandpileRules {
         Par::find(&self.board, from, &self.target)
     }
 
-    /// Names a cell that each of two sets of taps uses more than the other does.
-    fn difference(&self, taps: &Counts, rival: &Counts) -> String {
+    /// Describes how two sets of taps differ, by naming one cell that each taps more often.
+    fn difference(&self, taps: &Counts, alternative: &Counts) -> String {
         let more = |a: &Counts, b: &Counts| {
             let cell = self.board.cells.iter().find(|&&cell| a[cell] > b[cell]);
             self.board.name(*cell.expect("two different sets of taps have one size"))
         };
         format!(
             "another set of as many taps has more on {} and fewer on {}",
-            more(rival, taps),
-            more(taps, rival)
+            more(alternative, taps),
+            more(taps, alternative)
         )
     }
 }
@@ -84,9 +84,9 @@ impl Rules for SandpileRules {
         }
         let taps = |&cell: &usize| std::iter::repeat_n(cell, par.taps[cell] as usize);
         let answer = Answer::shortest(self.board.cells.iter().flat_map(taps).collect());
-        Some(match par.rival(&self.board, from, &self.target, meter) {
+        Some(match par.alternative(&self.board, from, &self.target, meter) {
             Ok(None) => answer.unique(true),
-            Ok(Some(rival)) => answer.unique(false).note(self.difference(&par.taps, &rival)),
+            Ok(Some(alternative)) => answer.unique(false).note(self.difference(&par.taps, &alternative)),
             Err(limit) => answer.cut_short_by(limit),
         })
     }

@@ -134,8 +134,8 @@ impl Level {
             if !self.shapes[plate].holds(at) {
                 return Err(format!("{name} is at {at:?}, which is outside its plate"));
             }
-            if let Some(twin) = self.plates[plate][..place].iter().position(|other| other.at == screw.at) {
-                return Err(format!("{name} and screw {plate}.{twin} are both at {at:?}"));
+            if let Some(earlier) = self.plates[plate][..place].iter().position(|other| other.at == screw.at) {
+                return Err(format!("{name} and screw {plate}.{earlier} are both at {at:?}"));
             }
             let drawn = covering(&self.shapes, plate, at);
             if !drawn.iter().all(|above| screw.under.contains(above))

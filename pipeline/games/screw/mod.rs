@@ -47,9 +47,9 @@ impl Game for Screw {
         ScrewRules::new(level)
     }
 
-    /// The colours' names, the order of a plate's screws and the geometry make no new level.
+    /// Ignores the colours' names, the order of a plate's screws and the geometry.
     fn identity(&self, level: &Level) -> Option<String> {
-        // A colour goes by the place of its first box.
+        // A colour is identified by the index of its first box.
         let name = |color: char| level.boxes.find(color).unwrap_or(0);
         let screw = |pin: &Pin| (name(pin.color), pin.under.iter().copied().collect::<BTreeSet<_>>());
         let plate = |pins: &Vec<Pin>| {

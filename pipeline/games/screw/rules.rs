@@ -74,7 +74,7 @@ impl Rules for ScrewRules {
 
     /// Free screws of one plate and colour can stand in for each other.
     fn redundant(&self, state: &State, screw: Move) -> bool {
-        state.free.meets(&self.spots[usize::from(screw)].twins)
+        state.free.meets(&self.spots[usize::from(screw)].alike)
     }
 
     /// A screw that fits a box, and then the plate that is nearest to falling.

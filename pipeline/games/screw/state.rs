@@ -42,7 +42,7 @@ impl FromIterator<Move> for Screws {
     }
 }
 
-/// Everything here follows from `left`.
+/// A position. The other fields are determined by `left`, and are kept only for speed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     pub(super) left: Screws,
@@ -59,7 +59,7 @@ pub(super) struct Spot {
     /// The screws of the plates that cover it.
     pub(super) held_by: Screws,
     /// The earlier screws of its plate and colour.
-    pub(super) twins: Screws,
+    pub(super) alike: Screws,
 }
 
 pub(super) struct Plate {
@@ -86,7 +86,7 @@ impl ScrewRules {
             place,
             color: pin.color as u8 - b'a',
             held_by: Screws::from_iter(those(&|other| pin.under.contains(&screws[other].0))),
-            twins: (screw - place..screw)
+            alike: (screw - place..screw)
                 .filter(|&other| screws[other].2.color == pin.color)
                 .map(|other| other as Move)
                 .collect(),

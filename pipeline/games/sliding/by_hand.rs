@@ -61,8 +61,8 @@ impl<'g> Hand<'g> {
         }
     }
 
-    /// The cells after `from` on a shortest way to `to` that keeps off locked cells and `avoid`.
-    fn way(&self, from: Cell, to: Cell, avoid: Option<Cell>) -> Vec<Cell> {
+    /// The cells after `from` on a shortest path to `to` that keeps off locked cells and `avoid`.
+    fn path(&self, from: Cell, to: Cell, avoid: Option<Cell>) -> Vec<Cell> {
         let (mut onward, mut queue) = (vec![None; self.grid.len()], VecDeque::from([to]));
         while let Some(cell) = queue.pop_front().filter(|&cell| cell != from) {
             for &other in
@@ -78,13 +78,13 @@ impl<'g> Hand<'g> {
     }
 
     fn lead_gap(&mut self, to: Cell, avoid: Option<Cell>) {
-        self.way(self.gap(), to, avoid).into_iter().for_each(|cell| self.slide(cell));
+        self.path(self.gap(), to, avoid).into_iter().for_each(|cell| self.slide(cell));
     }
 
     /// The unlocked cells are at least two wide all along, so the gap can always get round the tile.
     fn bring(&mut self, tile: Cell, to: Cell) {
         let mut at = Grid::find(&self.tiles, tile);
-        for next in self.way(at, to, None) {
+        for next in self.path(at, to, None) {
             self.lead_gap(next, Some(at));
             self.slide(at);
             at = next;
@@ -98,12 +98,12 @@ impl<'g> Hand<'g> {
             self.locked[usize::from(home)] = true;
         }
         // The last tile cannot enter its dead end without disturbing the one beside it.
-        let (end, porch) = (cell(length - 1, 0), cell(length - 1, 1));
+        let (end, beside_end) = (cell(length - 1, 0), cell(length - 1, 1));
         if self.tiles[usize::from(end)] != goal[usize::from(end)] {
-            self.bring(goal[usize::from(end)], porch);
+            self.bring(goal[usize::from(end)], beside_end);
             let window: Vec<Cell> = (0..6).map(|at| cell(length - 2 + at % 2, at / 2)).collect();
             if !window.contains(&self.gap()) {
-                self.lead_gap(cell(length - 2, 1), Some(porch));
+                self.lead_gap(cell(length - 2, 1), Some(beside_end));
             }
             self.shuffle(goal, &window, 2);
         }

@@ -3,9 +3,9 @@
 use super::grid::{Cell, Grid};
 use crate::game::{Limit, Meter};
 
-/// A bound on the slides left that follows the search from board to board. It never overestimates,
-/// is 0 only at the goal, and has the parity of the true distance.
-pub(super) trait Guide {
+/// A lower bound on the slides left, updated incrementally. It is admissible, is 0 only at the goal,
+/// and has the parity of the true distance.
+pub(super) trait Heuristic {
     type Change: Copy + Default;
 
     fn bound(&self) -> u32;
@@ -17,7 +17,7 @@ pub(super) trait Guide {
     fn exchange(&mut self, tile: Cell, change: &mut Self::Change);
 }
 
-/// The guide that needs no table: [`Grid::bound`].
+/// The heuristic that needs no table: Manhattan distance with linear conflicts, from [`Grid::bound`].
 pub(super) struct Conflicts<'g> {
     grid: &'g Grid,
     bound: u32,
@@ -29,7 +29,7 @@ impl<'g> Conflicts<'g> {
     }
 }
 
-impl Guide for Conflicts<'_> {
+impl Heuristic for Conflicts<'_> {
     type Change = u32;
 
     fn bound(&self) -> u32 {
@@ -60,15 +60,15 @@ pub(super) struct Lengths {
 pub(super) fn deepen(
     grid: &Grid,
     tiles: &[Cell],
-    guide: impl Guide,
+    heuristic: impl Heuristic,
     lengths: &mut Lengths,
     allowance: u64,
     meter: &mut Meter,
 ) -> Result<Option<Vec<Cell>>, Limit> {
     let gap = Grid::find(tiles, grid.gap);
-    lengths.least = lengths.least.max(guide.bound());
+    lengths.least = lengths.least.max(heuristic.bound());
     let give_up = meter.states().saturating_add(allowance);
-    let mut search = Search { grid, tiles: tiles.to_vec(), guide, meter, give_up, backwards: Vec::new() };
+    let mut search = Search { grid, tiles: tiles.to_vec(), heuristic, meter, give_up, backwards: Vec::new() };
     while lengths.least <= lengths.most {
         if search.wins(gap, gap, lengths.least)? {
             search.backwards.reverse();
@@ -83,14 +83,14 @@ pub(super) fn deepen(
 struct Search<'s, G> {
     grid: &'s Grid,
     tiles: Vec<Cell>,
-    guide: G,
+    heuristic: G,
     meter: &'s mut Meter,
     give_up: u64,
     /// A win's slides, last first, as the search unwinds.
     backwards: Vec<Cell>,
 }
 
-impl<G: Guide> Search<'_, G> {
+impl<G: Heuristic> Search<'_, G> {
     /// Whether `left` slides win without first moving the gap back to `last`.
     fn wins(&mut self, gap: Cell, last: Cell, left: u32) -> Result<bool, Limit> {
         if self.meter.states() >= self.give_up {
@@ -100,19 +100,19 @@ impl<G: Guide> Search<'_, G> {
         // All children are judged before any is entered, so that their cache misses overlap.
         let (mut children, mut count) = ([(0, 0, G::Change::default()); 4], 0);
         for &from in self.grid.neighbours(gap).iter().filter(|&&from| from != last) {
-            let (bound, change) = self.guide.after(&self.tiles, from, gap);
+            let (bound, change) = self.heuristic.after(&self.tiles, from, gap);
             children[count] = (from, bound, change);
             count += usize::from(bound < left);
         }
         for (from, bound, change) in &mut children[..count] {
             let tile = self.tiles[usize::from(*from)];
             self.tiles.swap(gap.into(), (*from).into());
-            self.guide.exchange(tile, change);
+            self.heuristic.exchange(tile, change);
             if *bound == 0 || self.wins(*from, gap, left - 1)? {
                 self.backwards.push(*from);
                 return Ok(true);
             }
-            self.guide.exchange(tile, change);
+            self.heuristic.exchange(tile, change);
             self.tiles.swap(gap.into(), (*from).into());
         }
         Ok(false)

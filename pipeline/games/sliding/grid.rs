@@ -1,7 +1,7 @@
 //! A board's cells, and what can be told about a position without searching.
 //!
-//! Cells are numbered in reading order. Inside the game a tile goes by its *home*, the cell where
-//! the goal wants it, and so does the gap. Only the gap's home tells one goal from another.
+//! Cells are numbered in reading order. Inside the game a tile is identified by its *home*, the cell
+//! where the goal wants it, and so does the gap. Only the gap's home tells one goal from another.
 
 /// A cell, or the tile whose home it is.
 pub(crate) type Cell = u8;

@@ -52,7 +52,7 @@ impl Game for Sliding {
         read::levels(source.text()?)
     }
 
-    /// The numbers painted on the tiles make no new level: only where each must go.
+    /// Ignores the numbers on the tiles; only each tile's goal cell counts.
     fn identity(&self, level: &Level) -> Option<String> {
         let rules = SlidingRules::new(level).ok()?;
         serde_json::to_string(&(rules.grid.cols, rules.grid.gap, &rules.start().tiles[..])).ok()

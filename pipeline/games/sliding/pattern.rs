@@ -171,7 +171,7 @@ impl Pattern {
     /// The slides that the group needs. Other tiles' slides leave the gap in its pocket, and so
     /// do not change it.
     #[inline]
-    pub(super) fn needs(&self, position: Position, gap: Cell) -> u8 {
+    pub(super) fn distance(&self, position: Position, gap: Cell) -> u8 {
         let shape = self.numbering.entry(position.covered, gap);
         self.slides[shape * self.numbering.orders + usize::from(position.order)]
     }

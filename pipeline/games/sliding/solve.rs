@@ -1,8 +1,8 @@
 //! Which method solves which board.
 //!
-//! Parity settles whether there is a win. A short search with no tables finds the optimum of an
-//! easy board. Any other gets a line by hand, and then a search for a shorter one: with tables up to
-//! sixteen cells, and without them beyond. If that search runs out, a beam shortens the line.
+//! Parity settles whether there is a win. A short search with no tables finds the optimum of an easy
+//! board. Any other gets a line from [`by_hand`], and then a search for a shorter one: with tables up
+//! to sixteen cells, and without them beyond. If that search runs out, a beam shortens the line.
 //!
 //! The steps, and the states charged for them, depend on the board and the limits alone: never on
 //! whether the tables happened to be built already.
@@ -17,7 +17,7 @@ use crate::search::beam::Beam;
 use crate::search::space::Local;
 use crate::search::stop::Stop;
 
-/// The states that a board gets before it is worth any table.
+/// The states spent on a search without tables, before any table is built.
 const EASY: u64 = 10_000;
 
 /// The most states that are kept back for the beam.
@@ -57,7 +57,7 @@ impl<R: Rules<State = State, Move = Cell> + Clone> Solver<'_, R> {
     /// Runs until `best` is proved the shortest win within the budget, or its absence is proved.
     fn run(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let (grid, tiles) = (self.grid, &self.root.tiles[..]);
-        // In a single line the bound is exact, and there is no room to work by hand.
+        // In a single line the bound is exact, and there is no room for `by_hand`.
         if grid.rows == 1 || grid.cols == 1 {
             return self.search(false, u64::MAX, meter);
         }
@@ -76,7 +76,7 @@ impl<R: Rules<State = State, Move = Cell> + Clone> Solver<'_, R> {
             Err(limit @ (Limit::States | Limit::Memory)) => limit,
             ended => return ended,
         };
-        // As wide as it can be and still get as far as the line that it must beat.
+        // The widest beam that can still reach the depth of the line that it must beat.
         let width = (kept_back / length).max(1) as usize;
         let beam = Beam { width, within: self.lengths.most, prune: true, held: 0 };
         match beam

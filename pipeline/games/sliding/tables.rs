@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::deepen::Guide;
+use super::deepen::Heuristic;
 use super::grid::{Cell, Grid};
 use super::pattern::{GROUP, MOST_CELLS, Numbering, Pattern, Position};
 use crate::game::{Limit, Meter};
@@ -32,10 +32,10 @@ impl Tables {
     /// Building can take longer than a time limit allows. So another thread does it while this one
     /// watches the clock, and a board that gives up waiting still leaves the tables to later ones.
     fn shared(grid: &Grid, meter: &mut Meter) -> Result<&'static Self, Limit> {
-        type Shelf = BTreeMap<(usize, usize, Cell), &'static OnceLock<Tables>>;
-        static SHELF: Mutex<Shelf> = Mutex::new(BTreeMap::new());
-        let mut shelf = SHELF.lock().unwrap_or_else(PoisonError::into_inner);
-        let place = *shelf.entry((grid.rows, grid.cols, grid.gap)).or_insert_with(|| {
+        type Cache = BTreeMap<(usize, usize, Cell), &'static OnceLock<Tables>>;
+        static CACHE: Mutex<Cache> = Mutex::new(BTreeMap::new());
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let place = *cache.entry((grid.rows, grid.cols, grid.gap)).or_insert_with(|| {
             let (place, grid): (&'static OnceLock<Tables>, _) = (Box::leak(Box::default()), grid.clone());
             let build = move || _ = place.get_or_init(|| Self::new(&grid));
             if thread::Builder::new().spawn(build.clone()).is_err() {
@@ -43,7 +43,7 @@ impl Tables {
             }
             place
         });
-        drop(shelf);
+        drop(cache);
         loop {
             if let Some(tables) = place.get() {
                 return Ok(tables);
@@ -85,7 +85,7 @@ impl Tables {
 #[derive(Clone, Copy, Default)]
 struct Part {
     position: Position,
-    needs: u32,
+    distance: u32,
 }
 
 struct View {
@@ -120,10 +120,12 @@ impl View {
             let members =
                 grid.cells().zip(tiles).filter(belongs).map(|(cell, &tile)| (seen(cell), seen(tile)));
             let position = Pattern::position(members.collect());
-            *part =
-                Part { position, needs: pattern.needs(position, seen(Grid::find(tiles, grid.gap))).into() };
+            *part = Part {
+                position,
+                distance: pattern.distance(position, seen(Grid::find(tiles, grid.gap))).into(),
+            };
         }
-        Ok(Self { tables, cells, groups, parts, sum: parts.iter().map(|part| part.needs).sum() })
+        Ok(Self { tables, cells, groups, parts, sum: parts.iter().map(|part| part.distance).sum() })
     }
 
     #[inline]
@@ -138,8 +140,8 @@ impl View {
         let (from, gap) = (seen(from), seen(gap));
         let (part, pattern) = (self.parts[self.group(tile)], &self.tables.patterns[self.group(tile)]);
         let position = pattern.slide(part.position, from, gap);
-        let needs = u32::from(pattern.needs(position, from));
-        (Part { position, needs }, self.sum - part.needs + needs)
+        let distance = u32::from(pattern.distance(position, from));
+        (Part { position, distance }, self.sum - part.distance + distance)
     }
 
     #[inline]
@@ -162,7 +164,7 @@ impl Views {
     }
 }
 
-impl Guide for Views {
+impl Heuristic for Views {
     type Change = Change;
 
     fn bound(&self) -> u32 {

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::deepen::{Conflicts, Guide, Lengths, deepen};
+use super::deepen::{Conflicts, Heuristic, Lengths, deepen};
 use super::grid::Grid;
 use super::tables::Views;
 use super::*;
@@ -31,9 +31,9 @@ fn views(grid: &Grid, tiles: &[Cell]) -> Views {
     Views::new(grid, tiles, &mut Meter::new(Limits::default())).unwrap()
 }
 
-fn length(grid: &Grid, tiles: &[Cell], guide: impl Guide) -> usize {
+fn length(grid: &Grid, tiles: &[Cell], heuristic: impl Heuristic) -> usize {
     let (lengths, meter) = (&mut Lengths { least: 0, most: 99 }, &mut Meter::new(Limits::default()));
-    deepen(grid, tiles, guide, lengths, u64::MAX, meter).unwrap().unwrap().len()
+    deepen(grid, tiles, heuristic, lengths, u64::MAX, meter).unwrap().unwrap().len()
 }
 
 #[test]

@@ -117,7 +117,7 @@ impl Deal {
     }
 
     /// A tube as its part of a hint key.
-    pub(super) fn spell(&self, pieces: &[usize]) -> String {
+    pub(super) fn text(&self, pieces: &[usize]) -> String {
         let names: Vec<_> = pieces.iter().map(|&color| self.name(color)).collect();
         names.join(if self.listed { "," } else { "" })
     }

@@ -93,8 +93,8 @@ impl Game for Sort {
 
     fn identity(&self, level: &Level) -> Option<String> {
         let deal = level.deal().ok()?;
-        let spell = |tube: &Vec<usize>| tube.iter().map(|&rank| char::from(b'A' + rank as u8)).collect();
-        let tubes: Vec<String> = identity::form(&deal.tubes, deal.names.len()).iter().map(spell).collect();
+        let text = |tube: &Vec<usize>| tube.iter().map(|&rank| char::from(b'A' + rank as u8)).collect();
+        let tubes: Vec<String> = identity::form(&deal.tubes, deal.names.len()).iter().map(text).collect();
         Some(format!("{:?} {} {}", deal.rule, deal.capacity, tubes.join("|")))
     }
 

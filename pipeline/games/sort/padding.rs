@@ -1,7 +1,7 @@
 //! Telling a mark for a free place, or for a hidden piece, from a colour.
 //!
-//! Many games pad their tubes to full height. Read as a colour, the padding would turn a good
-//! level into one that is proved impossible, so such a level is refused with a question instead.
+//! Many games pad their tubes to full height. Read as a colour, the padding would turn a good level
+//! into one that is proved impossible, so such a level is refused with a message that asks about it.
 
 use std::borrow::Cow;
 
@@ -25,7 +25,7 @@ pub(super) fn hidden(tubes: &[Pieces]) -> Option<String> {
     Some(format!("`{name}` looks like a hidden piece; write the colour that it really has"))
 }
 
-/// The question to ask about these tubes, if they may be padded.
+/// The message to refuse these tubes with, if they may be padded.
 pub(super) fn doubt(tubes: &[Pieces], capacity: usize) -> Option<String> {
     let is_sorted = |tube: &Pieces| tube.iter().all(|name| *name == tube[0]);
     if tubes.iter().all(|tube| tube.len() == capacity) && !tubes.iter().all(is_sorted) {

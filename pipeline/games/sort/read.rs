@@ -77,7 +77,7 @@ fn plain_text(text: &str) -> Levels {
     Ok(levels)
 }
 
-/// Blank lines part levels, so one that was meant as a tube would leave a level without it.
+/// Blank lines separate levels, so an empty tube written as a blank line would be lost.
 fn refuse_missing_tubes(level: &Level, has_capacity: bool) -> Result<(), String> {
     let tubes = level.tubes.iter().map(Written::names).collect::<Result<Vec<_>, _>>();
     // Checking the level will name a bad piece.

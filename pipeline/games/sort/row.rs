@@ -1,5 +1,4 @@
-//! A row of tubes, and the questions that the rules ask of all of them at once. Each answer is a
-//! set of places, as a word.
+//! A row of tubes, with queries over all of them at once. Each returns a bit set of tube indices.
 
 use std::hash::Hash;
 

@@ -100,7 +100,7 @@ impl Rules for SortRules {
     }
 
     fn hint_key(&self, state: &State) -> Option<String> {
-        let tubes = (0..self.deal.tubes.len()).map(|tube| self.deal.spell(&state.pieces(tube)));
+        let tubes = (0..self.deal.tubes.len()).map(|tube| self.deal.text(&state.pieces(tube)));
         Some(tubes.collect::<Vec<_>>().join("|"))
     }
 

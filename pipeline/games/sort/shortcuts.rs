@@ -1,7 +1,7 @@
 //! What a search for the shortest win may skip.
 //!
-//! Some of it needs a memory of earlier moves, which the rules' own states must not have. So the
-//! general search is run on a stricter game: the same moves, fewer of them offered, the same optimum.
+//! Some prunings depend on earlier moves, which the rules' own states must not record. So the general
+//! search runs on [`Pruned`], a version of the game that offers fewer moves but has the same optimum.
 
 use super::bound;
 use super::level::Rule;
@@ -19,8 +19,8 @@ pub(super) fn solve<R: Row>(
     within: Option<u32>,
     meter: &mut Meter,
 ) -> Answer<Move> {
-    let strict = Local(Strict::new(rules, row));
-    solve::solve(&strict, &strict.0.root, within, BEAM_WIDTH, meter).expect("local rules cannot fail")
+    let pruned = Local(Pruned::new(rules, row));
+    solve::solve(&pruned, &pruned.0.root, within, BEAM_WIDTH, meter).expect("local rules cannot fail")
 }
 
 /// A row of tubes, with the sets that choosing moves needs.
@@ -80,8 +80,8 @@ impl<'a, R: Row> View<'a, R> {
     }
 }
 
-/// The stricter game.
-struct Strict<'a, R> {
+/// The game without the moves that a shortest win does not need.
+struct Pruned<'a, R> {
     rules: &'a SortRules,
     root: Position<R>,
     /// Under `pour`, the colours that fill one tube and lie above their own bottom piece somewhere.
@@ -108,7 +108,7 @@ struct Position<R> {
 struct Rooms(u64);
 
 impl Rooms {
-    /// A count that is not kept up: too high to hold, or of a colour that fills several tubes.
+    /// A count that is not tracked: too high to hold, or of a colour that fills several tubes.
     const UNKNOWN: u32 = 15;
 
     fn of<T: Tube>(rules: &SortRules, tubes: &[T]) -> Self {
@@ -138,7 +138,7 @@ impl Rooms {
     }
 }
 
-impl<'a, R: Row> Strict<'a, R> {
+impl<'a, R: Row> Pruned<'a, R> {
     fn new(rules: &'a SortRules, row: &R) -> Self {
         let (tubes, mut over_base) = (row.tubes(), 0_u32);
         for &tube in
@@ -164,7 +164,7 @@ impl<'a, R: Row> Strict<'a, R> {
     /// colour ends up. Gathering the colour there takes the fewest moves and the fewest tubes that it
     /// can, and uncovers everything soonest, so no other move need be tried.
     #[inline(always)]
-    fn homecoming(&self, at: &Position<R>, to: usize, sources: u64) -> Option<Move> {
+    fn forced_move(&self, at: &Position<R>, to: usize, sources: u64) -> Option<Move> {
         let home = at.row.tubes()[to];
         let room = at.rooms.get(home.top());
         if (sources == 0) | (room >= home.height()) | (room == Rooms::UNKNOWN) {
@@ -178,7 +178,7 @@ impl<'a, R: Row> Strict<'a, R> {
     }
 }
 
-impl<R: Row> Rules for Strict<'_, R> {
+impl<R: Row> Rules for Pruned<'_, R> {
     type State = Position<R>;
     type Move = Move;
 
@@ -194,7 +194,7 @@ impl<R: Row> Rules for Strict<'_, R> {
         for to in members(view.open) {
             let alike = view.alike(to) & allowed;
             sources |= alike;
-            if let Some(mv) = self.homecoming(at, to, if view.plain >> to & 1 == 1 { alike } else { 0 }) {
+            if let Some(mv) = self.forced_move(at, to, if view.plain >> to & 1 == 1 { alike } else { 0 }) {
                 return moves.push(mv);
             }
         }
@@ -263,14 +263,14 @@ mod tests {
         for (fills, capacity) in [(6, 4), (12, 4), (20, 4), (5, 7), (4, 12)].repeat(60) {
             let rules = rules(&scattered(&mut rng, fills, capacity, 3));
             let Tubes::Large(row) = rules.large_start().tubes else { unreachable!() };
-            let strict = Strict::new(&rules, &row);
-            let (mut at, mut moves) = (strict.start(), Vec::new());
+            let pruned = Pruned::new(&rules, &row);
+            let (mut at, mut moves) = (pruned.start(), Vec::new());
             for _ in 0..40 {
                 moves.clear();
-                strict.moves(&at, &mut moves);
+                pruned.moves(&at, &mut moves);
                 let Some(&mv) = moves.get(rng.below(moves.len().max(1))) else { break };
-                at = strict.play(&at, mv);
-                let fresh = Strict::new(&rules, &at.row).root;
+                at = pruned.play(&at, mv);
+                let fresh = Pruned::new(&rules, &at.row).root;
                 assert_eq!((at.needed, at.stuck, at.detours), (fresh.needed, fresh.stuck, fresh.detours));
                 assert!(
                     (0..32)

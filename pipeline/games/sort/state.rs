@@ -39,7 +39,7 @@ pub(super) use with_tubes;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     pub(super) tubes: Tubes,
-    /// The rule's [`bound`], kept up move by move. It is 0 exactly in a won state.
+    /// The lower bound from [`super::bound`], updated with each move. It is 0 exactly in a won state.
     pub(super) needed: u32,
 }
 
@@ -60,8 +60,8 @@ impl Move {
     /// Without `format!`, since a proof names every move that loses.
     pub(super) fn text(self) -> String {
         let digits = |place: u8| [place / 10, place % 10].into_iter().skip(usize::from(place < 10));
-        let spell = |place| digits(place).map(|digit| char::from(b'0' + digit));
-        spell(self.from).chain(['>']).chain(spell(self.to)).collect()
+        let text = |place| digits(place).map(|digit| char::from(b'0' + digit));
+        text(self.from).chain(['>']).chain(text(self.to)).collect()
     }
 }
 
@@ -88,7 +88,8 @@ impl SortRules {
         };
         let (left, filled) = (source.without(count), target.with_top_of(source, count));
         let after = row.with([(from, left), (to, filled)]);
-        // Of the tubes that had this base, all but one fewer than the colour fills.
+        // The tubes that had this base, less the first `fills - 1` of them. One member means that the
+        // colour has just as many such tubes as it will fill; more means a surplus.
         let last = |base| (1..self.fills[color % 32]).fold(row.based_on(base), |set, _| drop_one(set));
         match self.deal.rule {
             Rule::Pour => {

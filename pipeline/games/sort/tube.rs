@@ -103,7 +103,8 @@ macro_rules! tube {
 
             #[inline]
             fn plain(self) -> bool {
-                // The bottom piece differs from the nothing under it; no other may differ.
+                // The bottom piece differs from the zero bits below it; no other pair of neighbours may
+                // differ.
                 let changes = <$wide>::from(self ^ self >> $piece);
                 self == 0 || changes >> (changes.trailing_zeros() / $piece * $piece) < 1 << $piece
             }

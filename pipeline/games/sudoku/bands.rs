@@ -1,7 +1,8 @@
 //! Reasoning about all nine digits and all 81 cells at once, with no branch for a cell or a unit.
 //!
-//! Loops count rather than zip: a call left in one, as a debug build leaves it, spills every lane.
-//! Masks are in octal, where three digits are a row and the lowest digit is the leftmost box.
+//! Loops use indices, not `zip`: a debug build does not inline `zip`, and the call would spill every
+//! SIMD register. Masks are in octal, where three digits are a row and the lowest digit is the leftmost
+//! box.
 
 use super::grid::{ByDigit, Cells, Grid};
 use super::lanes::{Job, Lanes};

@@ -183,6 +183,6 @@ pub(super) fn line_of(digits: &ByDigit) -> String {
 }
 
 /// "a 7", "an 8".
-pub(super) fn a(digit: usize) -> String {
+pub(super) fn with_article(digit: usize) -> String {
     format!("{} {}", if numeral(digit) == '8' { "an" } else { "a" }, numeral(digit))
 }

@@ -1,6 +1,6 @@
-//! The techniques as a ladder of explained deductions.
+//! The techniques, with an explanation of each deduction.
 
-use super::grid::{Cells, Grid, Unit, a, cell_name, digits_at, lowest, numeral, overlaps};
+use super::grid::{Cells, Grid, Unit, cell_name, digits_at, lowest, numeral, overlaps, with_article};
 use super::rules::{Move, Puzzle};
 use super::techniques::{Grade, Pattern, Single, Why, grade};
 use crate::game::kit::{members, series};
@@ -58,7 +58,11 @@ impl Logic for Puzzle {
         let undecided = format!("deduction stops with {} cells empty", stuck.empty.count_ones());
         Some(match members(stuck.empty).find(|&cell| mended(cell)) {
             Some(cell) => {
-                format!("{undecided}; giving {} in {} lets it finish", a(digit_at(cell)), cell_name(cell))
+                format!(
+                    "{undecided}; giving {} in {} lets it finish",
+                    with_article(digit_at(cell)),
+                    cell_name(cell)
+                )
             }
             None => format!("{undecided}, and takes more than one more given to finish"),
         })
@@ -70,14 +74,14 @@ fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
     let mut digits = members(digits_at(&grid.places, cell));
     let last_place = |unit: Unit| {
         let digit = digits.clone().find(|&digit| grid.marks(digit) & unit.cells() == 1 << cell)?;
-        Some((digit, format!("{unit} has one place left for {}", a(digit))))
+        Some((digit, format!("{unit} has one place left for {}", with_article(digit))))
     };
     let (digit, reason) = match single {
         Single::InBox => last_place(Unit::box_of(cell)),
         Single::InLine => last_place(Unit::row_of(cell)).or_else(|| last_place(Unit::column_of(cell))),
-        Single::Naked => {
-            digits.next().map(|digit| (digit, format!("{} can only be {}", cell_name(cell), a(digit))))
-        }
+        Single::Naked => digits
+            .next()
+            .map(|digit| (digit, format!("{} can only be {}", cell_name(cell), with_article(digit)))),
     }?;
     Some(Deduction::new(vec![Move::place(cell, digit)], reason))
 }
@@ -122,7 +126,7 @@ fn explain(why: Why, grid: &Grid) -> String {
             numerals(digits_at(&grid.places, pivot), "or"),
             cell_name(one),
             cell_name(other),
-            a(digit),
+            with_article(digit),
         ),
     }
 }

@@ -57,7 +57,8 @@ fn cells(line: &str) -> Result<String, String> {
     };
     if let Some(puzzle) = fields.clone().filter_map(whole).min_by_key(|cells| digits(cells)) {
         refuse_other_puzzles(&puzzle, fields.clone().filter_map(whole))?;
-        // A mistyped puzzle must not leave the verdict to its solution, or to its neighbour.
+        // If the puzzle is mistyped, do not silently read its solution or a neighbouring puzzle
+        // instead.
         let rest = fields.filter(|field| whole(field).is_none() && !field.chars().all(is_rule));
         let count = |field: &str| field.chars().filter_map(cell).count();
         let is_solved = !puzzle.contains('.');
@@ -107,7 +108,7 @@ fn puzzles(text: &str) -> Result<Vec<(usize, Level)>, Invalid> {
     let mut rows_together = 0;
     for (number, line) in (1..).zip(text.lines()) {
         let trimmed = line.trim();
-        // A blank line may part bands, or every two rows. Anywhere else, a row is missing or is one
+        // A blank line may separate bands, or every two rows. Anywhere else, a row is missing or is one
         // too many, and reading on would make grids of the halves of two.
         if trimmed.is_empty() && is_ruled_line(line) {
             if rows_together > 1 && rows.len() % 27 != 0 {

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use super::draw;
 use super::grid::{
-    ByDigit, Grid, PEERS, Unit, a, cell_name, digits_at, for_each_written, line_of, lowest, numeral,
+    ByDigit, Grid, PEERS, Unit, cell_name, digits_at, for_each_written, line_of, lowest, numeral,
+    with_article,
 };
 use super::solver::Search;
 use crate::game::kit::{members, series};
@@ -72,7 +73,7 @@ impl Puzzle {
         }
         let mut needs = (0..27).flat_map(|unit| (0..9).map(move |digit| (Unit(unit), digit)));
         match needs.find(|&(unit, digit)| grid.places[digit] & unit.cells() == 0) {
-            Some((unit, digit)) => format!("{unit} has no place for {}", a(digit)),
+            Some((unit, digit)) => format!("{unit} has no place for {}", with_article(digit)),
             None => "no two digits clash yet, but every way to fill the grid makes two clash".to_owned(),
         }
     }

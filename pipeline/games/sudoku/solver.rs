@@ -1,4 +1,4 @@
-//! Finding a grid's solutions by trial and error.
+//! Finds a grid's solutions by constraint propagation and backtracking.
 
 use super::bands::Bands;
 use super::grid::{ALL, ByDigit, Cells, PEERS, digits_at, lowest, overlaps};
@@ -67,7 +67,7 @@ impl Job for Search<'_> {
                 if self.both { continue } else { break }
             }
             found.guessed = true;
-            cell = fork(&places, undecided, &failures);
+            cell = branch_cell(&places, undecided, &failures);
             let digit = lowest(digits_at(&places, cell));
             let mut trial = places.map(|cells| cells & !(1 << cell));
             trial[digit] = places[digit];
@@ -87,14 +87,14 @@ struct Failures {
 
 /// The cell to guess at, chosen so that a wrong guess fails soon.
 #[inline(always)]
-fn fork(places: &ByDigit, undecided: Cells, failures: &Failures) -> usize {
+fn branch_cell(places: &ByDigit, undecided: Cells, failures: &Failures) -> usize {
     let pairs = undecided & !overlaps(places)[2];
     if pairs == 0 || failures.total > 32 {
-        // A sparse grid can have a contradiction in one corner and endless freedom elsewhere.
-        // Going back to where guesses fail finds it before that freedom is explored.
-        let promise =
+        // A sparse grid can have a contradiction in one corner and very many ways to fill the rest.
+        // Preferring cells where guesses have failed finds the contradiction without trying them all.
+        let priority =
             |&cell: &usize| 2520 * (1 + failures.at[cell]) / u64::from(digits_at(places, cell).count_ones());
-        return members(undecided).max_by_key(promise).expect("a cell is undecided");
+        return members(undecided).max_by_key(priority).expect("a cell is undecided");
     }
     let mut best = 0;
     for cell in members(pairs) {

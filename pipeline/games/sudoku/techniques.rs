@@ -1,5 +1,5 @@
-//! What each technique finds in a grid. There is no text here: the ladder words it, and the
-//! generator and the metrics do without.
+//! What each technique finds in a grid. [`super::logic`] adds the explanations, which the generator and
+//! the metrics do not need.
 
 use std::ops::ControlFlow;
 

@@ -1,4 +1,4 @@
-//! A beam that chases score. It finds good lines at any depth, and proves nothing.
+//! A beam search for a high score. It finds good lines at any depth, but proves nothing.
 //!
 //! Which boards it keeps does not depend on the target. So the solver, which runs the generator's
 //! beam among others, finds the line from which the generator set a target.
@@ -33,7 +33,7 @@ pub(super) struct Scored {
 /// A board's place in the depth before, and the swap from there.
 type Step = (u32, Move);
 
-/// Higher is better: the score in sight, then the number of matches on offer.
+/// Higher is better: the estimated score, then the number of matches on offer.
 type Rank = (u32, u32);
 
 impl Beam {

@@ -49,7 +49,7 @@ impl Game for Swap {
         SwapRules::new(level)
     }
 
-    /// Neither the colours' names nor a mirror make a new level.
+    /// Ignores the colours' names and left-right mirroring.
     fn identity(&self, level: &Level) -> Option<String> {
         let mirrored: Vec<String> = level.grid.iter().map(|row| row.chars().rev().collect()).collect();
         let renamed = |grid: &[String]| rename_colors(&grid.join("/"));

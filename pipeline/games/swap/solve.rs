@@ -1,4 +1,4 @@
-//! The shortest win, by depth-first search to ever greater depths.
+//! The shortest win, by iterative deepening.
 //!
 //! Each depth costs about twelve times the one before. So between depths, beams look for a line:
 //! one that is a swap longer than the last depth is thereby proved the shortest, and any other is

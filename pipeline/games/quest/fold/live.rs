@@ -21,10 +21,10 @@ pub(super) struct Live {
     pub(super) homes: Vec<usize>,
 }
 
-/// What a search looks at.
-pub(super) struct Sight {
+/// What goals, invariants and signals can observe, which a fold must preserve.
+pub(super) struct Observed {
     pub(super) things: Vec<usize>,
-    /// Rooms in which it shows that someone is there.
+    /// Rooms where a character's presence is tested.
     pub(super) watched_rooms: Vec<bool>,
     /// Rooms that characters start in.
     pub(super) starts: Vec<usize>,
@@ -36,17 +36,18 @@ impl Live {
         Self { things: vec![true; game.things.len()], steps: vec![true; game.steps.len()], homes }
     }
 
-    pub(super) fn new(game: &Adventure, sight: &Sight, stability: &Stability) -> Self {
-        let wings = Wings::new(game, sight, stability);
+    pub(super) fn new(game: &Adventure, observed: &Observed, stability: &Stability) -> Self {
+        let wings = Wings::new(game, observed, stability);
         let mut live = Self {
             things: vec![false; game.things.len()],
             steps: vec![false; game.steps.len()],
             homes: vec![],
         };
-        sight.things.iter().for_each(|&thing| live.things[thing] = true);
-        // A wing is needed if something happens in it, and pinned if even being next door differs.
-        let (mut needed, mut pinned) = (vec![false; game.rooms.len()], sight.watched_rooms.clone());
-        sight.starts.iter().for_each(|&room| needed[wings.of[room]] = true);
+        observed.things.iter().for_each(|&thing| live.things[thing] = true);
+        // A wing is needed if something live happens in it, and pinned if being in it can be told from
+        // being in its neighbour.
+        let (mut needed, mut pinned) = (vec![false; game.rooms.len()], observed.watched_rooms.clone());
+        observed.starts.iter().for_each(|&room| needed[wings.of[room]] = true);
         loop {
             live.homes = wings.homes(&needed, &pinned);
             let mut grew = false;
@@ -93,14 +94,14 @@ struct Wings {
 }
 
 impl Wings {
-    fn new(game: &Adventure, sight: &Sight, stability: &Stability) -> Self {
+    fn new(game: &Adventure, observed: &Observed, stability: &Stability) -> Self {
         let exits = || {
             game.steps.iter().filter_map(|step| match step.origin {
                 Origin::Exit { from, to } => Some((from, to, step)),
                 _ => None,
             })
         };
-        let unseen = |from: usize, to: usize| !sight.watched_rooms[from] && !sight.watched_rooms[to];
+        let unseen = |from: usize, to: usize| !observed.watched_rooms[from] && !observed.watched_rooms[to];
         let open = exits().filter(|&(from, to, step)| step.tests.is_empty() && unseen(from, to));
         let of = components(game.rooms.len(), open.map(|(from, to, _)| (from, to)));
         let mut neighbours = vec![BTreeSet::new(); of.len()];

@@ -7,13 +7,13 @@
 //!   nothing live reads. Such states can reach the same outcomes.
 //! - A **move** is a live step together with the walking and handing over that it needs.
 //!
-//! So a path is real by construction, and each real move from a reachable state either keeps the key
-//! or is matched by folded moves. [`live`], [`regions`] and [`twins`] each say when they apply.
+//! So a path is real by construction, and each real move from a reachable state either keeps the key or
+//! is matched by folded moves. [`live`], [`regions`] and [`interchangeable`] each say when they apply.
 
+mod interchangeable;
 mod live;
 mod regions;
 mod search;
-mod twins;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
@@ -32,8 +32,8 @@ use search::Fold;
 pub(crate) struct Folding {
     pub(super) real: Arc<Adventure>,
     fold: RefCell<Option<Fold>>,
-    /// Says whether a state plays as a checkpoint does. It is the same fold in every mode, so that
-    /// the answer is too.
+    /// Decides whether a state is equivalent to a checkpoint. It uses the same fold in every mode, so
+    /// the answer does not depend on the mode.
     matcher: RefCell<Option<Fold>>,
     story: OnceCell<Option<Story>>,
 }
@@ -71,7 +71,8 @@ impl StorySpace for Folding {
     ) -> Result<T, Fault> {
         let root = setup.root(&*self.real, self.real.start())?;
         let fold = |folds| Fold::new(&self.real, &root, setup, folds);
-        // A checkpoint names its items, so they are not interchangeable with it in sight.
+        // A checkpoint names its items, so they are not interchangeable while checkpoints are being
+        // matched.
         let matches = !setup.checkpoints.is_empty();
         let folds = Folds { interchangeable: setup.folds.interchangeable && !matches, ..setup.folds };
         self.fold.replace(matches!(setup.mode, Mode::Finding | Mode::Proving).then(|| fold(folds)));

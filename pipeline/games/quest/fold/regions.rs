@@ -1,9 +1,9 @@
 //! Regions: rooms that a character walks between freely are one place.
 //!
-//! An exit is *free* if it can never shut once it is open, asks nothing of who takes it, and touches
-//! no room that a goal, an invariant or a signal watches. A region is a set of rooms that open free
-//! exits join both ways. So regions only ever grow, and where in theirs the others stand never
-//! matters to a step. Every other exit stays a move of its own.
+//! An exit is *free* if it can never shut once it is open, has no condition on who takes it, and
+//! touches no room that a goal, an invariant or a signal watches. A region is a set of rooms that open
+//! free exits join both ways. So regions only ever grow, and where the other characters stand within
+//! their regions never matters to a step. Every other exit stays a move of its own.
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -6,9 +6,9 @@
 
 use std::collections::VecDeque;
 
-use super::live::{Live, Sight};
+use super::interchangeable::{self, Pair};
+use super::live::{Live, Observed};
 use super::regions::{Map, Regions, Stability};
-use super::twins::{self, Pair};
 use crate::game::Key;
 use crate::game::kit::members;
 use crate::games::quest::adventure::{Adventure, Kind, Move, Origin, Step, Test};
@@ -23,7 +23,7 @@ pub(super) struct Fold {
     pub(super) folds: Folds,
     live: Live,
     regions: Regions,
-    twins: Vec<Pair>,
+    interchangeable: Vec<Pair>,
     /// The live actions, and the live items.
     actions: Vec<usize>,
     items: Vec<usize>,
@@ -121,7 +121,7 @@ impl View<'_> {
     }
 
     /// The items that change hands before `actor` takes a step that is near, and who gets each.
-    fn gifts(&self, actor: usize, step: &Step) -> impl Iterator<Item = (usize, usize)> {
+    fn handovers(&self, actor: usize, step: &Step) -> impl Iterator<Item = (usize, usize)> {
         step.tests.iter().filter_map(move |&test| match test {
             Test::Has { item, yes } if (self.game.holder(self.state, item) == Some(actor)) != yes => {
                 Some((item, if yes { actor } else { self.party(actor).without(actor).members().next()? }))
@@ -137,7 +137,7 @@ impl View<'_> {
         if let Some(room) = self.room_for(actor, step) {
             state.set(self.game.characters[actor].room, room as u32);
         }
-        self.gifts(actor, step).for_each(|(item, to)| self.game.apply(&mut state, Move::give(item, to)));
+        self.handovers(actor, step).for_each(|(item, to)| self.game.apply(&mut state, Move::give(item, to)));
         state
     }
 }
@@ -153,7 +153,7 @@ impl Fold {
         let named = checkpoints().flat_map(|checkpoint| checkpoint.things.iter().copied());
         let rooms_of =
             |state| (0..game.characters.len()).map(move |character| game.room_of(state, character));
-        let mut sight = Sight {
+        let mut observed = Observed {
             things: tests().filter_map(|test| test.thing()).chain(named).collect(),
             watched_rooms: vec![false; game.rooms.len()],
             starts: checkpoints()
@@ -167,16 +167,20 @@ impl Fold {
         tests()
             .chain(signals)
             .filter_map(|test| test.room())
-            .for_each(|room| sight.watched_rooms[room] = true);
+            .for_each(|room| observed.watched_rooms[room] = true);
 
         let stability = Stability::new(game);
-        let live = if folds.liveness { Live::new(game, &sight, &stability) } else { Live::everything(game) };
+        let live =
+            if folds.liveness { Live::new(game, &observed, &stability) } else { Live::everything(game) };
         let regions = Regions::new(game, &live.steps, |from, to, tests| {
-            let unseen = !sight.watched_rooms[from] && !sight.watched_rooms[to];
+            let unseen = !observed.watched_rooms[from] && !observed.watched_rooms[to];
             folds.regions && unseen && tests.iter().all(|&test| stability.lasts(test))
         });
-        let twins =
-            if folds.interchangeable { twins::pairs(game, &live, &watched, &stability) } else { Vec::new() };
+        let interchangeable = if folds.interchangeable {
+            interchangeable::pairs(game, &live, &watched, &stability)
+        } else {
+            Vec::new()
+        };
         let is_action = |&step: &usize| {
             let step = &game.steps[step];
             matches!(step.origin, Origin::Action(_)) && (step.room.is_some() || step.destination().is_none())
@@ -190,7 +194,7 @@ impl Fold {
             .zip(&live.things)
             .filter(|it| *it.1)
             .for_each(|(thing, _)| thing.field.mark(&mut mask));
-        Self { folds, live, regions, twins, actions, items, mask, root: root.clone() }
+        Self { folds, live, regions, interchangeable, actions, items, mask, root: root.clone() }
     }
 
     /// Whether the key says which member of a party holds each item.
@@ -287,7 +291,7 @@ impl Fold {
     pub(super) fn key(&self, game: &Adventure, state: &State, key: &mut Key) {
         let view = View { game, state, map: &self.regions.map(game, state) };
         let mut settled = self.settled(&view, |party| self.is_exact(&view, party));
-        twins::sort(game, &self.twins, &mut settled);
+        interchangeable::sort(game, &self.interchangeable, &mut settled);
         self.live_words(settled.words()).for_each(|word| key.push(word));
     }
 
@@ -326,7 +330,7 @@ impl Fold {
                     let (actor, step, state) =
                         (usize::from(actor), &game.steps[step as usize], path.state.clone());
                     let view = View { game, state: &state, map: &self.regions.map(game, &state) };
-                    view.gifts(actor, step).try_for_each(|(item, to)| path.hand_over(item, to, actor))?;
+                    view.handovers(actor, step).try_for_each(|(item, to)| path.hand_over(item, to, actor))?;
                     let room = View { state: &path.state, ..view }.room_for(actor, step);
                     path.walk(actor, room.ok_or_else(no_way)?)?;
                     path.play(mv);
@@ -352,7 +356,10 @@ impl Fold {
                 format!("regions ({})", count(self.regions.free.len(), "free exit")),
             ),
             (shares, "holders".to_owned()),
-            (!self.twins.is_empty(), format!("interchangeable items ({})", count(self.twins.len(), "pair"))),
+            (
+                !self.interchangeable.is_empty(),
+                format!("interchangeable items ({})", count(self.interchangeable.len(), "pair")),
+            ),
         ];
         folds.into_iter().filter_map(|(applies, fold)| applies.then_some(fold)).collect()
     }

@@ -40,7 +40,7 @@ fn solutions(puzzle: &Puzzle) -> usize {
     if answer.unique.unwrap() { 1 } else { 2 }
 }
 
-fn ladder_grade(puzzle: &Puzzle) -> Option<&'static str> {
+fn deduced_grade(puzzle: &Puzzle) -> Option<&'static str> {
     let (steps, end) = deduce(puzzle, puzzle.start);
     puzzle.won(&end).then(|| Puzzle::LADDER[steps.iter().map(|step| step.technique).max().unwrap_or(0)].grade)
 }
@@ -78,7 +78,7 @@ fn known_answers_match() {
         let expected = expect["unique"].as_bool().map_or(0, |unique| if unique { 1 } else { 2 });
         assert_eq!(solutions(&puzzle), expected, "{line}");
         if let Some(grade) = expect["grade"].as_str() {
-            assert_eq!(ladder_grade(&puzzle), Some(grade), "{line}");
+            assert_eq!(deduced_grade(&puzzle), Some(grade), "{line}");
         }
     }
 }
@@ -117,7 +117,7 @@ fn portable_lanes_give_the_same_bits() {
 }
 
 #[test]
-fn the_grader_the_ladder_and_plain_rules_agree_and_no_deduction_is_wrong() {
+fn the_grader_the_techniques_and_plain_rules_agree_and_no_deduction_is_wrong() {
     assert_eq!(Puzzle::LADDER.len(), Single::ALL.len() + Pattern::ALL.len());
     let mut rng = Rng::new(3);
     let mut used = BTreeSet::new();
@@ -247,7 +247,7 @@ fn metrics_count_the_steps_that_each_grade_needs() {
         let mut metrics = Metrics::default();
         Sudoku.measure(&puzzle, &line, &mut metrics);
         let metrics: BTreeMap<_, _> = metrics.iter().collect();
-        let grade = ladder_grade(&puzzle);
+        let grade = deduced_grade(&puzzle);
         assert_eq!(metrics["stalls"] == 0.0, grade == Some("easy"));
         assert_eq!(metrics["guesses"] == 0.0, grade.is_some());
         assert_eq!(metrics["clues"] as usize + line.len(), 81);
@@ -277,7 +277,7 @@ fn a_spent_limit_claims_nothing() {
 fn advice_names_a_given_that_mends_the_puzzle() {
     let mut rng = Rng::new(7);
     let stuck = std::iter::repeat_with(|| Puzzle::new(&minimal(&mut rng)))
-        .find(|puzzle| ladder_grade(puzzle).is_none());
+        .find(|puzzle| deduced_grade(puzzle).is_none());
     let puzzle = stuck.unwrap();
     let advice = puzzle.advice(&deduce(&puzzle, puzzle.start).1).unwrap();
     let words: Vec<_> = advice.split(' ').rev().collect();

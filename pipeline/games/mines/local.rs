@@ -1,4 +1,4 @@
-//! What one number, or two near each other, prove at a glance.
+//! Local deductions: what one number proves, or two numbers near each other.
 
 use super::board::{Cell, Size, Spot, View};
 use crate::game::kit::members;
@@ -13,8 +13,8 @@ pub(super) fn one_number(spot: Spot) -> bool {
     spot.is_live() & ((spot.needs == 0) | (spot.needs == spot.room))
 }
 
-/// Two numbers that share cells, of which `more` needs so many more mines than `fewer` that all
-/// its own cells are mines. The shared cells then satisfy `fewer`, whose own cells are safe.
+/// Two numbers that share cells, where `more` needs so many more mines than `fewer` that its unshared
+/// cells must all be mines. The shared cells then satisfy `fewer`, so its unshared cells are safe.
 pub(super) struct Pair {
     pub(super) more: Cell,
     pub(super) fewer: Cell,

@@ -1,14 +1,14 @@
-//! Clearing a board by deduction as fast as can be, with no words of explanation.
+//! Clears a board by deduction, quickly and without explanations.
 //!
-//! It knows the ladder's techniques, and like the ladder it exhausts the easier ones before it
-//! tries a harder. Each only gains from more knowledge, so the order within a grade is immaterial
+//! It uses the same techniques as [`super::logic`], and likewise exhausts the easier ones before it
+//! tries a harder. Knowing more never disables a deduction, so the order within a grade does not matter
 //! and the two agree on a board's grade.
 
 use serde::{Deserialize, Serialize};
 
 use super::board::{CLOSED, Cell, FLAG, Field, View};
-use super::glance::{Proved, one_number, two_numbers};
 use super::layouts::Layouts;
+use super::local::{Proved, one_number, two_numbers};
 use crate::game::{Limit, Meter};
 
 /// The hardest reasoning that a board needs.
@@ -43,8 +43,8 @@ impl Sweeper {
         Self { view, grade: Grade::Easy, changed, unpaired: Vec::new(), is_unpaired }
     }
 
-    /// Deduces with techniques up to `hardest` until none proves anything, and says whether the
-    /// board is clear. A state, to the meter, is a cell decided or a node of [`Layouts`].
+    /// Deduces with techniques up to `hardest` until none proves anything, and says whether the board
+    /// is clear. Each decided cell and each node of [`Layouts`] is charged as one state.
     pub(super) fn run(&mut self, field: &Field, hardest: Grade, meter: &mut Meter) -> Result<bool, Limit> {
         loop {
             meter.spend(self.read_numbers(field))?;
@@ -59,7 +59,7 @@ impl Sweeper {
         }
     }
 
-    /// Takes in that a mine was laid on an undecided cell, or lifted from it.
+    /// Updates the numbers after a mine was added to an undecided cell, or removed from it.
     pub(super) fn notice(&mut self, field: &Field, cell: Cell) {
         for near in self.view.size.around(cell) {
             let spot = &mut self.view.spots[near];

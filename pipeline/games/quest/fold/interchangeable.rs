@@ -1,9 +1,9 @@
 //! Interchangeable items: which of two like items is where does not matter.
 //!
-//! Two items are twins in a state if swapping their names leaves every goal, invariant and signal as
-//! it is, and turns each live step into another, but for steps that can never be taken again (such
-//! as picking each one up). A state and its swap then have the same future. Items that the level
-//! calls interchangeable and that fail this test stay apart.
+//! Two items are interchangeable in a state if swapping their names leaves every goal, invariant and
+//! signal as it is, and turns each live step into another, except steps that can never be taken again
+//! (such as picking each one up). A state and its swap then have the same future. Items that the level
+//! declares interchangeable but that fail this test are not folded.
 
 use std::collections::HashSet;
 
@@ -14,8 +14,8 @@ use crate::games::quest::state::State;
 
 pub(super) struct Pair {
     pub(super) items: (usize, usize),
-    /// For each step that tells the two apart, the conditions of which any rules it out for good.
-    bars: Vec<Vec<Test>>,
+    /// For each step that distinguishes the two items, the conditions that each disable it permanently.
+    blockers: Vec<Vec<Test>>,
 }
 
 /// What a step does, whatever it is called.
@@ -41,24 +41,29 @@ pub(super) fn pairs(game: &Adventure, live: &Live, watched: &[&[Test]], stabilit
                 (Origin::Signal, swapped) => swapped != shape(step, live, (0, 0)),
                 (_, swapped) => !shapes.contains(&swapped),
             });
-            let bars = |step: &&Step| {
+            let blockers = |step: &&Step| {
                 step.tests.iter().map(|test| test.opposite()).filter(|&it| stability.lasts(it)).collect()
             };
-            let bars: Vec<Vec<Test>> = odd.map(bars).collect();
+            let blockers: Vec<Vec<Test>> = odd.map(blockers).collect();
             let unseen = watched.iter().all(|tests| swapped(tests, items) == swapped(tests, (0, 0)));
-            if unseen && bars.iter().all(|bars| !bars.is_empty()) {
-                pairs.push(Pair { items, bars });
+            if unseen && blockers.iter().all(|blockers| !blockers.is_empty()) {
+                pairs.push(Pair { items, blockers });
             }
         }
     }
     pairs
 }
 
-/// Sorts the holders of twins, so that states which are swaps of one another come out the same.
+/// Sorts the holders of interchangeable items, so that states which are swaps of one another come out
+/// the same.
 pub(super) fn sort(game: &Adventure, pairs: &[Pair], state: &mut State) {
-    for Pair { items: (a, b), bars } in pairs {
+    for Pair { items: (a, b), blockers } in pairs {
         let (first, second) = (game.value(state, *a), game.value(state, *b));
-        if first < second && bars.iter().all(|bars| bars.iter().any(|&bar| game.holds(state, None, bar))) {
+        if first < second
+            && blockers
+                .iter()
+                .all(|blockers| blockers.iter().any(|&blocker| game.holds(state, None, blocker)))
+        {
             state.set(game.things[*a].field, second);
             state.set(game.things[*b].field, first);
         }

@@ -12,9 +12,9 @@ pub(super) const REACH: usize = 3;
 
 const ARRANGEMENTS: usize = 4;
 
-/// What each technique adds to each line.
+/// For each line, the marks that each technique deduced when it was last read.
 #[derive(Default)]
-pub(super) struct Readings {
+pub(super) struct LineCache {
     /// The marks that the lines had when they were read.
     pub(super) known: Vec<Marks>,
     pub(super) found: Vec<[Marks; 5]>,
