@@ -1,18 +1,50 @@
 //! Helpers that several games share: bit sets, grids, symmetries and reading text.
 
 use std::fmt::Write;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use serde::de::DeserializeOwned;
 
-/// An unsigned integer used as a set of small numbers.
-pub(crate) trait BitSet: Copy {
+/// An unsigned integer used as a bit set. Code that is generic over it runs on the narrowest
+/// integer that holds a level.
+pub(crate) trait Word:
+    Copy
+    + Eq
+    + Add<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    const NONE: Self;
+    const FIRST: Self;
+    /// How many 64-bit words the set fills.
+    const WORDS: usize;
+    fn count(self) -> u32;
+    /// The highest member of a set that is not empty.
+    fn last(self) -> u32;
     /// Removes and returns the lowest member.
     fn pop_lowest(&mut self) -> Option<usize>;
+    fn narrow(wide: u128) -> Self;
+    fn widen(self) -> u128;
 }
 
-macro_rules! bit_sets {
+macro_rules! words {
     ($($word:ty),*) => {$(
-        impl BitSet for $word {
+        impl Word for $word {
+            const NONE: Self = 0;
+            const FIRST: Self = 1;
+            const WORDS: usize = size_of::<Self>().div_ceil(8);
+            #[inline]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+            #[inline]
+            fn last(self) -> u32 {
+                self.ilog2()
+            }
             #[inline]
             fn pop_lowest(&mut self) -> Option<usize> {
                 let lowest = (*self != 0).then(|| self.trailing_zeros())?;
@@ -20,15 +52,22 @@ macro_rules! bit_sets {
                 // The remainder changes nothing, but lets the compiler drop callers' bounds checks.
                 Some((lowest % Self::BITS) as usize)
             }
+            #[inline]
+            fn narrow(wide: u128) -> Self {
+                wide as Self
+            }
+            #[inline]
+            fn widen(self) -> u128 {
+                self.into()
+            }
         }
     )*};
 }
-
-bit_sets!(u8, u16, u32, u64, u128);
+words!(u8, u16, u32, u64, u128);
 
 /// The indices of the set bits, lowest first: `0b1010` gives 1 and 3.
 #[inline]
-pub(crate) fn members(mut set: impl BitSet) -> impl Iterator<Item = usize> + Clone {
+pub(crate) fn members(mut set: impl Word) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || set.pop_lowest())
 }
 

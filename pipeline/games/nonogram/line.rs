@@ -4,7 +4,7 @@
 //! right keeps the ends from which the later runs fit too. A cell that no such run covers is
 //! crossed, and a cell that lies in no such gap is filled.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr};
+use crate::game::kit::Word;
 
 /// A set of a line's cells; bit 0 is the leftmost or the topmost.
 pub(super) type Cells = u128;
@@ -130,33 +130,3 @@ fn stretch<W: Word>(mut cells: W, run: u32, join: impl Fn(W, u32) -> W) -> W {
     }
     cells
 }
-
-trait Word:
-    Copy
-    + Eq
-    + Add<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-{
-    fn narrow(cells: Cells) -> Self;
-    fn widen(self) -> Cells;
-}
-
-macro_rules! words {
-    ($($word:ty),*) => {$(
-        impl Word for $word {
-            fn narrow(cells: Cells) -> Self {
-                cells as Self
-            }
-
-            fn widen(self) -> Cells {
-                self.into()
-            }
-        }
-    )*};
-}
-
-words!(u32, u64, u128);

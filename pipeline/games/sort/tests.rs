@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::game::{Limits, Meter, Outcome};
-use crate::games::testing::optimum;
+use crate::games::testing::{check_refusal, optimum};
 use crate::search::brute;
 use crate::search::prove::prove;
 use crate::search::space::Local;
@@ -235,8 +235,7 @@ fn bad_levels_and_params_are_refused_with_their_cause() {
         (json!(vec!["A"; 65]), 1, "tubes, not 65"),
         (json!(["A"]), 0, "`capacity` must be"),
     ] {
-        let refusal = Sort.rules(&level(json!({"tubes": tubes, "capacity": capacity}))).err().unwrap();
-        assert!(refusal.cause.contains(cause), "{refusal}");
+        check_refusal(&Sort, json!({"tubes": tubes, "capacity": capacity}), cause);
     }
     let refusal = Sort.check(&Params { spare: 0, ..Params::default() }).unwrap_err();
     assert_eq!(refusal.key.as_deref(), Some("spare"));

@@ -5,7 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::board::{Board, Cells, Frame, Move};
+use super::board::{Board, Frame, Move};
+use crate::game::kit::Word;
 use crate::game::{Limit, Meter};
 use crate::search::store::Store;
 
@@ -38,7 +39,7 @@ type Rank = (u32, u32);
 
 impl Beam {
     /// The best line found from `root`.
-    pub(super) fn run<W: Cells, const PLANES: usize>(
+    pub(super) fn run<W: Word, const PLANES: usize>(
         &self,
         frame: &Frame<W, PLANES>,
         root: &Board<W, PLANES>,
@@ -100,7 +101,7 @@ impl Beam {
 
 /// The most that one swap scores, that swap, and how many swaps score at all.
 #[inline]
-fn best_swap<W: Cells, const PLANES: usize>(
+fn best_swap<W: Word, const PLANES: usize>(
     frame: &Frame<W, PLANES>,
     board: &Board<W, PLANES>,
 ) -> (u32, Option<Move>, u32) {

@@ -9,60 +9,13 @@
 //! 0 3 6
 //! ```
 
-use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+use std::ops::BitAnd;
 
-/// A set of cells.
-pub(crate) trait Cells:
-    Copy
-    + Eq
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-    + Shl<u32, Output = Self>
-    + Shr<u32, Output = Self>
-{
-    const NONE: Self;
-    const FIRST: Self;
-    /// How many 64-bit words the set fills.
-    const WORDS: usize;
-    fn count(self) -> u32;
-    /// The last cell of a set that is not empty.
-    fn last(self) -> u32;
-    fn narrow(wide: u128) -> Self;
-    fn widen(self) -> u128;
-}
-
-macro_rules! cells {
-    ($($word:ty),*) => {$(
-        impl Cells for $word {
-            const NONE: Self = 0;
-            const FIRST: Self = 1;
-            const WORDS: usize = size_of::<Self>() / 8;
-            #[inline]
-            fn count(self) -> u32 {
-                self.count_ones()
-            }
-            #[inline]
-            fn last(self) -> u32 {
-                self.ilog2()
-            }
-            #[inline]
-            fn narrow(wide: u128) -> Self {
-                wide as Self
-            }
-            #[inline]
-            fn widen(self) -> u128 {
-                self.into()
-            }
-        }
-    )*};
-}
-cells!(u64, u128);
+use crate::game::kit::Word;
 
 /// Takes the last cell out of a set.
 #[inline]
-fn pop<W: Cells>(cells: &mut W) -> Option<u32> {
+fn pop<W: Word>(cells: &mut W) -> Option<u32> {
     let cell = (*cells != W::NONE).then(|| cells.last())?;
     *cells = *cells ^ W::FIRST << cell;
     Some(cell)
@@ -90,7 +43,7 @@ impl AnyBoard {
     }
 }
 
-impl<W: Cells, const PLANES: usize> Board<W, PLANES> {
+impl<W: Word, const PLANES: usize> Board<W, PLANES> {
     /// A plain loop, since `array::map` and `from_fn` stay calls in a build without LTO.
     #[inline(always)]
     fn of(plane: impl Fn(usize) -> W) -> Self {
@@ -153,7 +106,7 @@ pub(super) struct Swaps<W> {
     down: W,
 }
 
-impl<W: Cells> Swaps<W> {
+impl<W: Word> Swaps<W> {
     pub(super) const NONE: Self = Self { right: W::NONE, down: W::NONE };
 
     #[inline]
@@ -177,7 +130,7 @@ impl<W: Cells> Swaps<W> {
     }
 }
 
-impl<W: Cells> Iterator for Swaps<W> {
+impl<W: Word> Iterator for Swaps<W> {
     type Item = Move;
 
     #[inline]
@@ -205,7 +158,7 @@ pub(super) struct Frame<W, const PLANES: usize> {
     upwards: Vec<W>,
 }
 
-impl<W: Cells, const PLANES: usize> Frame<W, PLANES> {
+impl<W: Word, const PLANES: usize> Frame<W, PLANES> {
     /// Whether boards of this form can hold such a level.
     pub(super) fn holds(cells: u32, colors: u8) -> bool {
         cells as usize <= 64 * W::WORDS && usize::from(colors) < 1 << PLANES

@@ -5,7 +5,8 @@
 //! the answer if a limit runs out.
 
 use super::beam::Beam;
-use super::board::{Board, Cells, Frame, Move, Swaps};
+use super::board::{Board, Frame, Move, Swaps};
+use crate::game::kit::Word;
 use crate::game::{Answer, Limit, Meter};
 use crate::search::store::Store;
 
@@ -16,7 +17,7 @@ const WIDTHS: [usize; 6] = [4, GENERATOR_WIDTH, 128, 512, 2048, 8192];
 pub(super) const GENERATOR_WIDTH: usize = 24;
 
 /// The shortest line from `root` that scores `need` (at least 1) in at most `within` swaps.
-pub(super) fn solve<W: Cells, const PLANES: usize>(
+pub(super) fn solve<W: Word, const PLANES: usize>(
     frame: &Frame<W, PLANES>,
     root: &Board<W, PLANES>,
     need: u32,
@@ -56,7 +57,7 @@ struct Search<'s, W, const PLANES: usize> {
     best: Option<Vec<Move>>,
 }
 
-impl<W: Cells, const PLANES: usize> Search<'_, W, PLANES> {
+impl<W: Word, const PLANES: usize> Search<'_, W, PLANES> {
     /// Runs until `best` is proved the shortest win, or its absence is proved.
     fn deepen(&mut self, root: &Board<W, PLANES>, need: u32, mut within: u32) -> Result<(), Limit> {
         let choices = u64::from(self.frame.legal(root).len());

@@ -1,9 +1,9 @@
 //! The state and the move, and what is fixed for one level.
 
-use super::board::{AnyBoard, Board, Cells, Frame, Move};
+use super::board::{AnyBoard, Board, Frame, Move};
 use super::level::{Level, check_grid};
 use crate::game::Invalid;
-use crate::game::kit::intern;
+use crate::game::kit::{Word, intern};
 
 /// The narrowest planes that hold a level, since each size down is markedly faster.
 pub(super) enum AnyFrame {
