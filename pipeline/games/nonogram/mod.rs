@@ -17,7 +17,7 @@ mod techniques;
 mod tests;
 
 use self::generate::Params;
-use self::grid::{Clues, Size};
+use self::grid::Clues;
 use self::level::Level;
 use self::puzzle::{Mark, Puzzle};
 use crate::game::{About, Game, Invalid, Metrics, Rng, Source};

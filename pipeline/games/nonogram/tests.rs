@@ -3,6 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use png::{BitDepth, ColorType};
 use serde::Deserialize;
 
+use super::grid::Size;
 use super::grid::{Drawing, Grid};
 use super::line::{Cells, Marks, first, runs_of, settle};
 use super::*;

@@ -1,6 +1,6 @@
 //! The [`Rules`] of an adventure, which the solver, `replay` and a player share.
 
-pub(super) use super::adventure::Adventure;
+use super::adventure::Adventure;
 use super::adventure::{Move, Origin, Room, Step};
 use super::state::State;
 use crate::game::{Key, Picture, Rules, Story};

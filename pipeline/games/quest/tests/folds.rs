@@ -8,7 +8,7 @@ use serde_json::json;
 use super::{ask, proof, random};
 use crate::game::{Game, Rules};
 use crate::games::quest::Quest;
-use crate::games::quest::rules::Adventure;
+use crate::games::quest::adventure::Adventure;
 use crate::games::quest::state::State;
 use crate::puzzle::question::{Question, StoryOptions, Strategy};
 use crate::puzzle::verdict::{Status, Verdict};

@@ -108,19 +108,19 @@ pub(super) fn adventure(seed: u32) -> Value {
         }
         actions.push(action);
     }
-    // Half the games give most actions a twin for the other of two items.
+    // Half the games give most actions a copy for the other of two items.
     if it.rng.chance(0.5) {
-        let twin = |action: &Value| {
+        let copy = |action: &Value| {
             action
                 .to_string()
                 .replace("i0", "i_")
                 .replace("i1", "i0")
                 .replace("i_", "i1")
-                .replace("\"name\":\"", "\"name\":\"twin ")
+                .replace("\"name\":\"", "\"name\":\"copy ")
         };
-        let twins: Vec<Value> =
-            actions.iter().map(|action| serde_json::from_str(&twin(action)).unwrap()).collect();
-        actions.extend(twins.into_iter().filter(|_| it.rng.chance(0.95)));
+        let copies: Vec<Value> =
+            actions.iter().map(|action| serde_json::from_str(&copy(action)).unwrap()).collect();
+        actions.extend(copies.into_iter().filter(|_| it.rng.chance(0.95)));
     }
     for item in (0..2).filter(|_| it.rng.chance(0.6)).collect::<Vec<_>>() {
         let (guard, effects) = ([format!("not t{item}")], [format!("set t{item}"), format!("gain i{item}")]);
