@@ -25,7 +25,7 @@ pub(super) const METRICS: [(&str, &str); 10] = [
     ("naked_steps", "placings at which only a naked single is open"),
     ("stalls", "placings at which no single is open"),
     ("pattern_steps", "deductions that go beyond singles"),
-    ("guesses", "placings at which no technique known here finds anything"),
+    ("guesses", "placings at which no technique finds anything"),
 ];
 
 /// Sums over every play.
