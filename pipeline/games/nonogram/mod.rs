@@ -105,7 +105,7 @@ impl Game for Nonogram {
 /// The picture that line reasoning makes of valid clues, as `#` and `.` in reading order.
 #[cfg(feature = "unstable-bench")]
 pub fn line_solved(rows: &[Vec<u32>], columns: &[Vec<u32>]) -> Option<String> {
-    let size = Size { width: columns.len(), height: rows.len() };
+    let size = grid::Size { width: columns.len(), height: rows.len() };
     let mut grid = grid::Grid::new(size);
     grid.deduce_all(&Clues { size, lines: [rows, columns].concat() }, &mut 0).ok()?;
     size.cells().map(|cell| Some(if grid.get(cell)? { '#' } else { '.' })).collect()
