@@ -21,7 +21,7 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(packs: &'a Packs, extension: &str, reader: Option<&str>) -> Self {
-        let folder = TestDir::at(packs.folder.path(extension));
+        let folder = TestDir::at(packs.test_dir.path(extension));
         if let Some(reader) = reader {
             folder.copy(&repo("tests/ci/emitted").join(reader), reader);
         }
