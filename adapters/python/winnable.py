@@ -45,6 +45,7 @@ It needs Python 3.9 or later and nothing else. Print to standard error: standard
 from __future__ import annotations
 
 import enum
+import functools
 import gc
 import json
 import math
@@ -165,7 +166,9 @@ _OF_STATES = ("lower_bound", "progress", "broken", "guess", "rating", "hint_key"
 _OF_STORIES = ("story", "reached", "checkpoint", "signal")
 _OF_MOVES = ("appeal", "position", "cascade", "cause", "clicks")
 _OPTIONAL = _OF_LEVELS + _OF_STATES + _OF_STORIES + _OF_MOVES
-_ATOMS = (str, bytes, int, float, type(None), enum.Enum, type, types.FunctionType, types.ModuleType)
+_SCALARS = (str, bytes, int, float)
+_ATOMS = (bool, type(None), enum.Enum, type, types.FunctionType, types.ModuleType)
+_COLLECTIONS = (list, tuple, set, frozenset, deque)
 
 
 class _Misuse(Exception):
@@ -173,16 +176,30 @@ class _Misuse(Exception):
 
 
 def _parts(value: Any) -> list[Any]:
-    """What an object holds."""
-    if isinstance(value, _ATOMS):
+    """What an object holds. A subclass of a built-in type has attributes as well as content."""
+    if type(value) in _SCALARS or isinstance(value, _ATOMS):
         return []
-    if isinstance(value, Mapping):
-        return [part for pair in value.items() for part in pair]
-    if isinstance(value, (list, tuple, set, frozenset, deque)):
+    if type(value) in _COLLECTIONS:
         return list(value)
-    slots = [name for kind in type(value).__mro__ for name in vars(kind).values()]
-    names = [slot.__name__ for slot in slots if isinstance(slot, types.MemberDescriptorType)]
-    return [*(getattr(value, name, None) for name in names), *getattr(value, "__dict__", {}).values()]
+    content: list[Any] = []
+    if isinstance(value, Mapping):
+        content = [part for pair in value.items() for part in pair]
+    elif isinstance(value, _COLLECTIONS):
+        content = [set(value) if isinstance(value, (set, frozenset)) else list(value)]
+    elif isinstance(value, _SCALARS):
+        content = [kind.__repr__(value) for kind in _SCALARS if isinstance(value, kind)]
+    return content if type(value) is dict else content + _attributes(value)
+
+
+@functools.cache
+def _slot_names(kind: type) -> list[str]:
+    members = [member for base in kind.__mro__ for member in vars(base).values()]
+    return [member.__name__ for member in members if isinstance(member, types.MemberDescriptorType)]
+
+
+def _attributes(value: Any) -> list[Any]:
+    kind: Any = type(value)
+    return [*(getattr(value, name, None) for name in _slot_names(kind)), *getattr(value, "__dict__", {}).values()]
 
 
 def _form(value: Any, seen: dict[int, tuple[Any, str]], depth: int = 0) -> str:
@@ -190,13 +207,13 @@ def _form(value: Any, seen: dict[int, tuple[Any, str]], depth: int = 0) -> str:
 
     Each object is visited once and long texts are hashed, since cells often link to each other.
     """
-    if isinstance(value, _ATOMS):
+    if type(value) in _SCALARS or isinstance(value, _ATOMS):
         return repr(value)
     if id(value) in seen or depth > 100:
         return seen.get(id(value), (value, "^"))[1]
     seen[id(value)] = (value, "^")
     parts = [_form(part, seen, depth + 1) for part in _parts(value)]
-    text = f"({','.join(sorted(parts) if isinstance(value, (set, frozenset)) else parts)})"
+    text = f"({','.join(sorted(parts) if type(value) in (set, frozenset) else parts)})"
     # An array or a date shows its content only in its `repr`. The default one shows an address.
     if not parts and " at 0x" not in repr(value):
         text = repr(value)

@@ -143,8 +143,9 @@ function picture(board: State): Picture {
   return { width: SIZE + 1, height: SIZE + 0.4, shapes };
 }
 
-/** Whether a field of a file may be meant as a board: it is long, and shows empty cells or car A. */
-const resemblesBoard = (field: string): boolean => field.length >= 25 && /\.\.|ooo|AA/.test(field);
+/** Whether a field of a file may be meant as a board: it is long, and shows empty cells, car A or several other cars. */
+const resemblesBoard = (field: string): boolean =>
+  field.length >= 25 && /\.\.|ooo|AA|(?:([G-Z])\1.*){2}/.test(field);
 
 /** Whether a field may be a column's name or a word of a title, and no part of a board. */
 const isHeading = (field: string): boolean => field.length < 25 && !/^\.|\.\.|ooo|aa/i.test(field);

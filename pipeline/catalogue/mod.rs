@@ -32,6 +32,12 @@ pub(crate) struct Catalogue {
     /// How many of the first levels have been locked. This is how a lost lock file is noticed.
     #[serde(default, skip_serializing)]
     pub(crate) locked: usize,
+    /// How many vetoes the lock file held, for the same purpose.
+    #[serde(default, skip_serializing)]
+    pub(crate) vetoes: usize,
+    /// The numbers of the levels whose trust check was cut short.
+    #[serde(default, skip_serializing)]
+    pub(crate) check_cut_short: Vec<u32>,
     pub(crate) digests: Digests,
     pub(crate) stages: Vec<Summary>,
     /// In playing order.
@@ -144,11 +150,16 @@ impl Catalogue {
 
     /// The file's text: a line for each stage and each level, so that a diff shows which changed.
     pub(crate) fn text(&self) -> String {
-        let Self { format, game, locked, digests, stages, levels } = self;
-        let locked = if *locked == 0 { String::new() } else { format!("\n  \"locked\": {locked},") };
+        let Self { format, game, locked, vetoes, check_cut_short, digests, stages, levels } = self;
+        let optional: String =
+            [("locked", line(locked)), ("vetoes", line(vetoes)), ("check_cut_short", line(check_cut_short))]
+                .iter()
+                .filter(|(_, value)| value != "0" && value != "[]")
+                .map(|(key, value)| format!("\n  \"{key}\": {value},"))
+                .collect();
         let (game, digests, stages, levels) = (line(game), line(digests), lines(stages), lines(levels));
         format!(
-            "{{\n  \"format\": {format},\n  \"game\": {game},{locked}\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n"
+            "{{\n  \"format\": {format},\n  \"game\": {game},{optional}\n  \"digests\": {digests},\n  \"stages\": {stages},\n  \"levels\": {levels}\n}}\n"
         )
     }
 }

@@ -175,7 +175,11 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Problem {
-    Problem::failure(format!("cannot write {}: {error}", path.display()))
+    let cause = match error.kind() {
+        io::ErrorKind::AlreadyExists if path.is_file() => "it is a file, where a folder is needed".to_owned(),
+        _ => error.to_string(),
+    };
+    Problem::failure(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// Removes the parts that killed runs left.

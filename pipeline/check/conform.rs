@@ -309,10 +309,9 @@ fn check_keys(survey: &Survey) -> Result<usize, Fault> {
                 continue;
             }
         };
+        let [one, other] = survey.places([example, at]);
         return Err(Fault(format!(
-            "`key` merges different states: the state {} and the state {} have the same key, but {difference}. A key must cover all that affects play",
-            survey.place(example),
-            survey.place(at)
+            "`key` merges different states: the state {one} and the state {other} have the same key, but {difference}. A key must cover all that affects play"
         )));
     }
     Ok(compared)

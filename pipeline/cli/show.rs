@@ -13,6 +13,7 @@ use crate::input::Problem;
 use crate::project::read_curve;
 use crate::puzzle::guard::guard;
 use crate::puzzle::replay::Look;
+use crate::puzzle::wording::CUT_SHORT;
 use crate::search::stop::Fault;
 use crate::text::{count, indent, inline};
 
@@ -38,6 +39,9 @@ pub(super) fn run(games: &Games, args: &Args) -> Exit {
     let entry = catalogue.level(args.number)?;
     if catalogue.digests.curve != curve.digest {
         note!("warning: the curve has been edited since this catalogue was generated");
+    }
+    if catalogue.check_cut_short.contains(&entry.number) {
+        note!("warning: this level's win is replayed, but what else is claimed of it rests on {CUT_SHORT}");
     }
     if args.json {
         print::json(entry);

@@ -92,8 +92,12 @@ fn text(about: &About, record: &Record, Solved { verdict, plain }: &Solved) -> S
         Agreement::TooBig => "too big to compare",
         Agreement::Diverged => "DIVERGED",
     };
+    let caution = match agreement {
+        Agreement::Diverged => "\n  Since the searches disagree, the first verdict is not to be trusted.",
+        _ => "",
+    };
     format!(
-        "{text}\n  cross-check: {outcome}. The plain search says {}: {}",
+        "{text}\n  cross-check: {outcome}. The plain search says {}: {}{caution}",
         plain.status.name(),
         headline(plain)
     )

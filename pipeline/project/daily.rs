@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use super::Project;
 use super::generate::Generated;
 use super::output::{Output, Reads};
+use super::shipped::lost_lock;
 use crate::catalogue::write::real_path;
 use crate::catalogue::{Catalogue, Entry};
 use crate::input::Problem;
@@ -46,7 +47,18 @@ impl Project {
 
     /// The levels of these dates. It writes nothing.
     pub(crate) fn daily_levels(&self, dates: &[Date], context: &RunContext) -> Result<Run, Problem> {
-        self.run_with(dates, Vec::new(), context)
+        let lost = self.lost_dates(&self.pack_dir(None));
+        if let Some(lost) = lost.as_ref().filter(|_| self.curve.protect_locked) {
+            return Err(Problem::failure(lost));
+        }
+        let mut run = self.run_with(dates, Vec::new(), context)?;
+        run.warnings.extend(lost);
+        Ok(run)
+    }
+
+    /// Says so if the pack in `dir` has locked dates that the lock file lacks.
+    pub(super) fn lost_dates(&self, dir: &Path) -> Option<String> {
+        Some(lost_lock(self, dir, Output::unchecked(self, dir).ok()?.lost_dates()?))
     }
 
     pub(crate) fn write_pack(

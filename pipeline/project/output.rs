@@ -11,7 +11,7 @@ use std::path::{Component, Path};
 use serde::Deserialize;
 
 use super::Project;
-use super::shipped::{account_for_shipped, locked_count, refuse_lost_lock};
+use super::shipped::{account_for_damaged, account_for_shipped, locked_count, lost_vetoes, refuse_lost_lock};
 use crate::catalogue::lock::Lock;
 use crate::catalogue::{self, Catalogue, Digests, Summary, write};
 use crate::emit;
@@ -28,6 +28,8 @@ struct Head {
     game: String,
     #[serde(default)]
     locked: usize,
+    #[serde(default)]
+    vetoes: usize,
     digests: Digests,
     stages: Vec<Named>,
     levels: Vec<Dated>,
@@ -116,6 +118,13 @@ impl<'a> Output<'a> {
         self.found.as_ref().map(Head::is_daily_pack)
     }
 
+    /// How many dates the pack in the folder knows to have been locked, if the lock file lacks any.
+    pub(super) fn lost_dates(&self) -> Option<usize> {
+        let pack = self.found.as_ref().filter(|head| head.is_daily_pack())?;
+        let mut locked = pack.levels.iter().take(pack.locked).filter_map(|level| level.date.as_ref());
+        locked.any(|date| self.project.lock.date(date).is_none()).then_some(pack.locked)
+    }
+
     /// Writes a catalogue and its code, and `new_lock` if there is one. The catalogue takes its place
     /// last, so after a kill its digests expose any file of the new run.
     pub(super) fn publish(
@@ -141,8 +150,15 @@ impl<'a> Output<'a> {
         let emitted = old.as_ref().map(|head| head.digests.files.clone()).unwrap_or_default();
         code.iter().try_for_each(|(name, text)| self.check_is_ours(name, text, emitted.get(name)))?;
         let (mut files, mut warnings) = (Vec::new(), Vec::new());
-        catalogue.locked = locked_count(new_lock.unwrap_or(&self.project.lock), catalogue);
+        let lock = new_lock.unwrap_or(&self.project.lock);
+        catalogue.locked = locked_count(lock, catalogue);
+        catalogue.vetoes = if catalogue.is_daily_pack() { 0 } else { lock.vetoes.len() };
+        warnings.extend(self.edited_files(&code, &emitted));
+        if old.is_none() {
+            warnings.extend(account_for_damaged(self.project, self.dir, catalogue)?);
+        }
         if let Some(old) = &old {
+            warnings.extend(lost_vetoes(self.project, old.vetoes));
             warnings.extend(renamed_stages(old, catalogue));
             if old.game != catalogue.game {
                 let levels = count(old.levels.len(), "level");
@@ -227,6 +243,17 @@ impl<'a> Output<'a> {
         } else {
             Err(write::not_ours(&path))
         }
+    }
+
+    /// A line for each emitted file whose edits are about to be lost.
+    fn edited_files(&self, code: &[(String, String)], emitted: &BTreeMap<String, String>) -> Vec<String> {
+        let warning = |(name, new): &(String, String)| {
+            let path = self.dir.join(name);
+            let (written, found) = (emitted.get(name)?, digest_of(&path)?);
+            (found != *written && found != input::digest_text(&Source::new(new.as_bytes())))
+                .then(|| format!("{} had been edited, and this replaces it", tidy(&path)))
+        };
+        code.iter().filter_map(warning).collect()
     }
 
     /// Removes each file that is no longer emitted, which would go stale unnoticed. One that has been

@@ -10,7 +10,7 @@ use jiff::civil::Date;
 
 use super::Project;
 use crate::catalogue::lock::Lock;
-use crate::catalogue::{self, Catalogue, Entry};
+use crate::catalogue::{self, Catalogue, Entry, write};
 use crate::curve::Curve;
 use crate::input::Problem;
 use crate::text::{count, level_numbers, list, tidy};
@@ -64,6 +64,35 @@ pub(super) fn account_for_shipped(
         new.locked = if new.is_daily_pack() { new.locked } else { locked.len() };
     }
     Ok(None)
+}
+
+/// What to say on replacing a catalogue that cannot be read, as after a bad merge. Its locked levels
+/// could not be saved, so it is a refusal if the `new` catalogue has fewer.
+pub(super) fn account_for_damaged(
+    project: &Project,
+    dir: &Path,
+    new: &Catalogue,
+) -> Result<Option<String>, Problem> {
+    let path = dir.join(catalogue::FILE);
+    let Some(start) = write::start_of(&path) else { return Ok(None) };
+    let number = |line: &str| line.trim().strip_prefix("\"locked\":")?.trim_matches([' ', ',']).parse().ok();
+    let locked: usize = start.lines().filter_map(number).max().unwrap_or(0);
+    if locked > if new.is_daily_pack() { project.lock.dates.len() } else { new.locked } {
+        return Err(Problem::failure(lost_lock(project, dir, locked))
+            .and("help: nothing was changed. The catalogue is damaged too; restore it, or delete it to start afresh"));
+    }
+    Ok(Some(format!("{} was damaged, and this replaces it", tidy(&path))))
+}
+
+/// Says so if the lock file has fewer vetoes than a catalogue was made with.
+pub(super) fn lost_vetoes(project: &Project, vetoes: usize) -> Option<String> {
+    (vetoes > project.lock.vetoes.len()).then(|| {
+        format!(
+            "{} has lost {} of its vetoes, so a vetoed level can come back; restore it if that was not meant",
+            tidy(&Lock::path(&project.curve)),
+            vetoes - project.lock.vetoes.len()
+        )
+    })
 }
 
 /// How many of a catalogue's first levels are in the lock.

@@ -7,7 +7,7 @@ use crate::game::{Key, Limits, Meter, Rng, Rules};
 use crate::search::query::legal;
 use crate::search::space::{Mode, Space, State, expand_in_time};
 use crate::search::stop::{Fault, Stop, limited};
-use crate::text::outline_moves;
+use crate::text::{join_moves, outline_moves};
 
 /// How many random descents go side by side.
 const DESCENTS: usize = 8;
@@ -120,14 +120,24 @@ impl Survey {
     }
 
     /// Where a state is, as the end of a sentence.
-    pub(crate) fn place(&self, mut at: usize) -> String {
+    pub(crate) fn place(&self, at: usize) -> String {
+        self.place_with(at, outline_moves)
+    }
+
+    /// Two places, spelt out in full if their outlines would read the same.
+    pub(crate) fn places(&self, pair: [usize; 2]) -> [String; 2] {
+        let outlines = pair.map(|at| self.place(at));
+        if outlines[0] == outlines[1] { pair.map(|at| self.place_with(at, join_moves)) } else { outlines }
+    }
+
+    fn place_with(&self, mut at: usize, write: fn(&[String]) -> String) -> String {
         let mut way = Vec::new();
         while let Some((from, place)) = self.surveyed[at].from {
             way.extend(self.surveyed[from].moves.as_ref().map(|moves| moves[place].text.clone()));
             at = from;
         }
         way.reverse();
-        if way.is_empty() { "at the start".to_owned() } else { format!("after `{}`", outline_moves(&way)) }
+        if way.is_empty() { "at the start".to_owned() } else { format!("after `{}`", write(&way)) }
     }
 }
 

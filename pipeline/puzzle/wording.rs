@@ -12,7 +12,7 @@ use crate::text::{count, grouped, join_moves};
 const LISTED: usize = 10;
 
 pub(crate) const CUT_SHORT: &str =
-    "the game's key and bound, whose check was cut short; --cross-check goes further";
+    "the game's key and bound, whose check was cut short; `winnable solve --cross-check` goes further";
 
 /// What to tell the author of a Rust game whose solver counts solutions, but that has no grades.
 pub(crate) const NOT_GRADED: &str =

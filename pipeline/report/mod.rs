@@ -19,6 +19,7 @@ use crate::project::Project;
 use crate::run::context::RunContext;
 use crate::run::recheck::Depth;
 use crate::run::rejections::{check_examples, sample_rejections};
+use crate::run::warnings::cut_short_warning;
 use crate::run::whole_curve::Run;
 use crate::text::tidy;
 use parts::Report;
@@ -80,5 +81,6 @@ fn revisit(project: &Project, most: u32, context: &RunContext) -> Result<Run, Pr
         sample_rejections(curve, stage, summary.map_or(0, |summary| summary.sampled.min(most)), context)
     };
     let tallies = curve.stages.par_iter().map(tally).collect::<Result<_, _>>()?;
-    Ok(Run { catalogue, tallies, remeasured: Vec::new(), warnings: Vec::new() })
+    let warnings = Vec::from_iter(cut_short_warning(&catalogue.check_cut_short));
+    Ok(Run { catalogue, tallies, remeasured: Vec::new(), warnings })
 }

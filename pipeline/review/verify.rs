@@ -57,8 +57,12 @@ impl Verification<'_> {
             (Vec::new(), Vec::new(), faults.is_empty());
         if catalogue.game == *game {
             faults.extend(stale(curve, catalogue, self.dir, self.sources));
-            faults.extend(short_stages(curve, lock, catalogue));
-            faults.extend(against_lock(curve, lock, catalogue));
+            if catalogue.is_daily_pack() {
+                faults.extend(against_locked_dates(lock, catalogue));
+            } else {
+                faults.extend(short_stages(curve, lock, catalogue));
+                faults.extend(against_lock(curve, lock, catalogue));
+            }
             for (entry, result) in catalogue.levels.iter().zip(self.recheck_levels()) {
                 match result {
                     Recheck::Holds => {}
@@ -110,8 +114,10 @@ impl Verification<'_> {
             } else if is_current && curve.hints.is_some() && entry.hints.is_none() {
                 Recheck::Fails("it has no hints".to_owned())
             } else {
-                // A locked level need not meet its stage's filters, which may have changed since.
-                recheck(analyzer, entry, depth, (is_current && place >= lock.levels.len()).then_some(*stage))
+                // A locked level, or a date that was kept, need not meet its stage's filters, which
+                // may have changed since.
+                let is_open = place >= lock.levels.len() && entry.date.is_none();
+                recheck(analyzer, entry, depth, (is_current && is_open).then_some(*stage))
             }
         };
         catalogue.levels.par_iter().enumerate().map(check).collect()
@@ -190,6 +196,16 @@ fn short_stages(curve: &Curve, lock: &Lock, catalogue: &Catalogue) -> Vec<String
         has => Some(format!("stage `{}` has {has} of its {}", stage.name, count(stage.keep, "level"))),
     };
     curve.stages.iter().filter_map(short).collect()
+}
+
+/// Where a daily pack disagrees with the lock file.
+fn against_locked_dates(lock: &Lock, pack: &Catalogue) -> Vec<String> {
+    let differs = |entry: &Entry| {
+        let date = entry.date.as_ref()?;
+        (lock.date(date)?.level != entry.level)
+            .then(|| format!("the level for {date} is not the one that is locked"))
+    };
+    pack.levels.iter().filter_map(differs).collect()
 }
 
 /// Where a catalogue disagrees with the lock file.

@@ -9,7 +9,7 @@ use super::context::{RunContext, ShouldStop, in_parallel};
 use super::evaluator::Evaluator;
 use super::locked::{Reproved, reprove};
 use super::tally::Tally;
-use super::warnings::warnings;
+use super::warnings::{check_cut_short, warnings};
 use super::whole_curve::{Run, check_game, summaries};
 use crate::catalogue::lock::Lock;
 use crate::catalogue::{Catalogue, Entry};
@@ -46,10 +46,11 @@ pub(crate) fn run_dates(
     levels.sort_by(|a, b| a.entry.date.cmp(&b.entry.date));
     levels.iter_mut().zip(1..).for_each(|(kept, number)| kept.entry.number = number);
     all_warnings.extend(warnings(curve, &Lock::default(), &levels));
+    let check_cut_short = check_cut_short(&levels);
     let levels: Vec<_> = levels.into_iter().map(|kept| kept.entry).collect();
     let mut stages = summaries(curve, &tallies, &levels);
     stages.retain(|stage| stage.kept > 0);
-    let catalogue = Catalogue::new(&curve.game.about().name, stages, levels);
+    let catalogue = Catalogue { check_cut_short, ..Catalogue::new(&curve.game.about().name, stages, levels) };
     Ok(Run { catalogue, tallies, remeasured, warnings: all_warnings })
 }
 

@@ -25,16 +25,21 @@ pub(super) fn warnings(curve: &Curve, lock: &Lock, levels: &[Kept]) -> Vec<Strin
         warnings.extend(unused_metrics(stage, levels));
     }
     warnings.extend(missing_stages(curve, lock));
-    let cut_short = levels.iter().filter(|kept| kept.check == Some(Check::CutShort));
-    let cut_short: Vec<_> = cut_short.map(|kept| kept.entry.number).collect();
-    if !cut_short.is_empty() {
-        let levels = level_numbers(&cut_short);
-        warnings.push(format!(
-            "the wins of {levels} are replayed, but what else is claimed of them rests on {CUT_SHORT}"
-        ));
-    }
+    warnings.extend(cut_short_warning(&check_cut_short(levels)));
     warnings.extend(levels.iter().any(|kept| kept.may_lack_grading).then(|| NOT_GRADED.to_owned()));
     warnings
+}
+
+/// The numbers of the levels whose trust check was cut short.
+pub(super) fn check_cut_short(levels: &[Kept]) -> Vec<u32> {
+    levels.iter().filter(|kept| kept.check == Some(Check::CutShort)).map(|kept| kept.entry.number).collect()
+}
+
+pub(crate) fn cut_short_warning(numbers: &[u32]) -> Option<String> {
+    (!numbers.is_empty()).then(|| {
+        let levels = level_numbers(numbers);
+        format!("the wins of {levels} are replayed, but what else is claimed of them rests on {CUT_SHORT}")
+    })
 }
 
 /// A name as most keyboards would type it: in Unicode's composed form, with plain single spaces.

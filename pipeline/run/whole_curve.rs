@@ -7,7 +7,7 @@ use super::hand_made::HandMade;
 use super::locked::{LockedLevels, Reproved, reprove};
 use super::sampler::Sampler;
 use super::tally::Tally;
-use super::warnings::warnings;
+use super::warnings::{check_cut_short, warnings};
 use crate::catalogue::lock::Lock;
 use crate::catalogue::{Catalogue, Entry, Summary};
 use crate::check::conform;
@@ -72,8 +72,12 @@ pub(crate) fn run_curve(curve: &Curve, lock: &Lock, context: &RunContext) -> Res
 
     let levels = number(shipped, &lock.open_plan(curve), levels);
     all_warnings.extend(warnings(curve, lock, &levels));
+    let check_cut_short = check_cut_short(&levels);
     let levels: Vec<_> = levels.into_iter().map(|kept| kept.entry).collect();
-    let catalogue = Catalogue::new(&curve.game.about().name, summaries(curve, &tallies, &levels), levels);
+    let catalogue = Catalogue {
+        check_cut_short,
+        ..Catalogue::new(&curve.game.about().name, summaries(curve, &tallies, &levels), levels)
+    };
     Ok(Run { catalogue, tallies, remeasured, warnings: all_warnings })
 }
 

@@ -25,6 +25,22 @@ fn padded_tubes_are_a_question() {
 }
 
 #[test]
+fn no_win_names_a_colour_that_lies_as_padding_would() {
+    let padded = r#"{"tubes": ["EDEx", "DFBx", "CCBx", "FBDx", "CAFB", "AACF", "DEAE", ""], "capacity": 4}"#;
+    solve("sort", padded, "").exits(1).prints("It took `x`, which is only ever on top, for a colour");
+    solve("sort", &padded.replace('x', ""), "").exits(0).prints("in 17 moves");
+}
+
+#[test]
+fn a_number_beside_a_sudoku_does_not_stand_in_for_a_missing_cell() {
+    let grid = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+    for line in [format!("1,{}", &grid[1..]), format!("{} 5", &grid[..80])] {
+        solve("sudoku", &line, "").exits(3).complains("a run of 80 cells");
+    }
+    solve("sudoku", &format!("1,{grid} 5"), "").exits(0);
+}
+
+#[test]
 fn nine_numbers_in_a_line_are_a_square_board() {
     for text in [
         "4, 1, 3, 7, 2, 5, 0, 8, 6",

@@ -1,10 +1,12 @@
 //! The rules of sort, over packed tubes.
 
 use super::level::Deal;
+use super::padding;
 use super::row::{Large, Row};
 use super::state::{Move, Small, SortRules, State, Tubes, with_tubes};
 use super::tube::Tube;
 use super::{appeal, bound, draw, shortcuts};
+use crate::game::Outcome;
 use crate::game::kit::members;
 use crate::game::{Answer, Key, Meter, Picture, Rules};
 
@@ -86,7 +88,11 @@ impl Rules for SortRules {
     }
 
     fn solve(&self, from: &State, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Move>> {
-        Some(with_tubes!(&from.tubes, row => shortcuts::solve(self, row, within, meter)))
+        let mut answer = with_tubes!(&from.tubes, row => shortcuts::solve(self, row, within, meter));
+        if matches!(answer.outcome, Outcome::Impossible) {
+            answer.note = padding::note_on_no_win(&self.deal);
+        }
+        Some(answer)
     }
 
     #[inline]

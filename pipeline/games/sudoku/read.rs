@@ -84,14 +84,20 @@ fn cells(line: &str) -> Result<String, String> {
     let cells: String = if fields.len() == 9 && fields.iter().all(|field| field.chars().count() <= 1) {
         fields.iter().map(|field| field.chars().next().unwrap_or('.')).collect()
     } else {
-        line.chars().filter(|&sign| sign == '-' || !is_rule(sign)).collect()
+        line.split(|sign| sign != '-' && is_rule(sign)).collect()
     };
     let stray = |sign| format!("{sign:?} is not a cell; write 1 to 9, or . or 0 for an empty one");
     let cells =
         cells.chars().map(|sign| cell(sign).ok_or_else(|| stray(sign))).collect::<Result<String, _>>()?;
-    match cells.len() {
-        9 | 81 => Ok(cells),
-        count => Err(format!("this line has {count} cells; a row has 9, and a whole puzzle 81")),
+    // A number or a rating on the same line must not stand in for a missing cell.
+    let runs = line.split(|sign| sign != '-' && is_rule(sign)).map(|run| run.chars().count());
+    let broken_run = runs.filter(|run| *run > 6 && run % 9 != 0).max();
+    match (cells.len(), broken_run) {
+        (9 | 81, Some(run)) => {
+            Err(format!("this line has a run of {run} cells; a row has 9, and a whole puzzle 81"))
+        }
+        (9 | 81, None) => Ok(cells),
+        (count, _) => Err(format!("this line has {count} cells; a row has 9, and a whole puzzle 81")),
     }
 }
 

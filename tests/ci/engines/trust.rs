@@ -83,6 +83,46 @@ fn a_check_that_is_cut_short_says_so_in_words_and_in_json() {
     }
 }
 
+#[test]
+fn a_catalogue_remembers_whose_check_was_cut_short() {
+    // The bound leads straight to the win, among more states than a plain search can afford.
+    let dir = folder("keep = 1\nmax_states = 3000\nallow = ['trivial']\nparams = {}");
+    let methods = "generate=lambda params, rng: {}, start=lambda level: '', key=lambda at: at, \
+                   moves=lambda at: list('ab') if len(at) < 30 else [], play=lambda at, move: at + move, \
+                   won=lambda at: at == 'a' * 30, lower_bound=lambda at: 99 if 'b' in at else 30 - len(at)";
+    dir.write("deep.py", format!("import types, winnable\nwinnable.serve(types.SimpleNamespace({methods}))"));
+    for command in ["generate curve.toml", "show curve.toml 1", "report curve.toml"] {
+        dir.run(command).exits(0).complains("whose check was cut short");
+    }
+    assert!(dir.read("generated/catalogue.json").contains("\"check_cut_short\": [1],"));
+    assert!(dir.read("generated/report.html").contains("whose check was cut short"));
+}
+
+#[test]
+fn an_attribute_of_a_built_in_types_subclass_is_a_part_of_the_state() {
+    for base in ["dict", "tuple", "list", "frozenset", "str", "int"] {
+        let dir = folder("");
+        let game = format!(
+            "import types, winnable
+class State({base}): pass
+def state(x, has_key):
+    made = State()
+    made.x, made.has_key = x, has_key
+    return made
+def play(at, move):
+    x = at.x + (1 if move == 'r' else -1)
+    return state(x, at.has_key or x == 3)
+winnable.serve(types.SimpleNamespace(
+    start=lambda level: state(0, False), moves=lambda at: ['l'] * (at.x > 0) + ['r'] * (at.x < 3),
+    play=play, won=lambda at: at.x == 0 and at.has_key, key=lambda at: str(at.x)))"
+        );
+        dir.write("deep.py", game);
+        dir.run_with_input("solve --engine 'python3 deep.py' -", "{}")
+            .prints("error.")
+            .prints("`key` merges");
+    }
+}
+
 /// An engine in Python with this `about`, whose game is a graph. A move is the name of the next room.
 fn graph_engine(about: &str) -> TestDir {
     let dir = folder("");
