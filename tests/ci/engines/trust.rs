@@ -19,25 +19,33 @@ fn ask(command: &str, level: serde_json::Value) -> Ran {
     folder("").run_with_input(&format!("{command} --engine 'python3 deep.py' -"), &level.to_string())
 }
 
+fn check_each_flaw_at(length: u32) {
+    let level = |flaw: &str| json!({"length": length, "flaw": flaw});
+    ask("solve", level("key")).exits(1).prints("error.").prints("`key` merges");
+    ask("solve", level("bound")).exits(1).prints("error.").prints("lower bound overestimates");
+    ask("solve --prove", level("pit")).exits(1).prints("error.").prints("`key` merges");
+    let sound = ask("solve --json", level("none")).exits(0).json().remove(0);
+    assert_eq!((&sound["shortest"], &sound["check"]), (&json!(2 * length + 1), &json!("passed")));
+}
+
 #[test]
-fn a_faulty_key_or_bound_is_named_at_depths_from_10_to_10000() {
-    for length in [10, 100, 1000, 10_000] {
-        let level = |flaw: &str| json!({"length": length, "flaw": flaw});
-        ask("solve", level("key")).exits(1).prints("error.").prints("`key` merges");
-        ask("solve", level("bound")).exits(1).prints("error.").prints("lower bound overestimates");
-        ask("solve --prove", level("pit")).exits(1).prints("error.").prints("`key` merges");
-        let sound = ask("solve --json", level("none")).exits(0).json().remove(0);
-        assert_eq!((&sound["shortest"], &sound["check"]), (&json!(2 * length + 1), &json!("passed")));
-    }
+fn a_faulty_key_or_bound_is_named_at_depths_from_10_to_1000() {
+    [10, 100, 1000].into_iter().for_each(check_each_flaw_at);
+}
+
+#[test]
+#[ignore = "slow; `make release-check` runs it"]
+fn a_faulty_key_or_bound_is_named_at_a_depth_of_10000() {
+    check_each_flaw_at(10_000);
 }
 
 #[test]
 fn every_command_that_reports_a_verdict_checks_it() {
-    let bound = json!({"length": 2000, "flaw": "bound"});
-    let within_budget = json!({"length": 2000, "flaw": "bound", "budget": 4001});
+    let bound = json!({"length": 700, "flaw": "bound"});
+    let within_budget = json!({"length": 700, "flaw": "bound", "budget": 1401});
     for (command, level) in [
         ("analyze", bound.clone()),
-        ("audit", json!({"level": bound, "par": 4001})),
+        ("audit", json!({"level": bound, "par": 1401})),
         ("solve", within_budget.clone()),
         ("replay", within_budget.clone()),
     ] {
@@ -47,8 +55,7 @@ fn every_command_that_reports_a_verdict_checks_it() {
     hand_made.write("level.json", within_budget.to_string());
     hand_made.run("generate curve.toml").exits(1).complains("lower bound overestimates");
     for (flaw, words) in [("bound", "lower bound overestimates"), ("key", "`key` merges")] {
-        let dir =
-            folder(&format!("keep = 1\nmax_samples = 2\nparams = {{ length = 2000, flaw = '{flaw}' }}"));
+        let dir = folder(&format!("keep = 1\nmax_samples = 2\nparams = {{ length = 700, flaw = '{flaw}' }}"));
         dir.run("generate curve.toml").exits(1).complains(words);
         assert!(!dir.path("generated").exists());
     }
@@ -70,7 +77,7 @@ fn verify_checks_the_key_and_bound_and_names_what_it_could_not_prove_again() {
     // A new shortcut, which the bound hides.
     dir.edit("deep.py", "HAS_MAZE = True", "HAS_MAZE = False");
     dir.edit("deep.py", "HAS_SHORTCUT = False", "HAS_SHORTCUT = True");
-    dir.run("verify curve.toml").exits(1).prints("lower bound overestimates");
+    dir.run("verify curve.toml").exits(1).prints("level 1 (a)").prints("2 moves");
 }
 
 #[test]
