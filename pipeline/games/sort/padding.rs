@@ -5,8 +5,6 @@
 
 use std::borrow::Cow;
 
-use super::level::Deal;
-
 /// The names of a tube's pieces, from the bottom up.
 type Pieces<'a> = Vec<Cow<'a, str>>;
 
@@ -38,14 +36,14 @@ pub(super) fn doubt(tubes: &[Pieces], capacity: usize) -> Option<String> {
 }
 
 /// What to add to a verdict of no win, if a colour lies just as padding would. An ordinary deal
-/// may have such a colour by chance, so it is no reason to refuse the level.
-pub(super) fn note_on_no_win(deal: &Deal) -> Option<String> {
-    if deal.tubes.iter().any(|tube| !tube.is_empty() && tube.len() < deal.capacity as usize) {
+/// may have such a colour by chance, so it is no reason to refuse the level. Colour 1 is `names[0]`.
+pub(super) fn note_on_no_win(tubes: &[Vec<usize>], capacity: usize, names: &[String]) -> Option<String> {
+    if tubes.iter().any(|tube| !tube.is_empty() && tube.len() < capacity) {
         return None;
     }
-    let pairs = deal.tubes.iter().flat_map(|tube| tube.windows(2)).filter(|pair| pair[0] != pair[1]);
-    let buried = pairs.fold(0_u128, |colors, pair| colors | 1 << pair[0]);
-    let (name, _) = deal.names.iter().zip(1..).find(|(_, color)| buried >> color & 1 == 0)?;
+    let pairs = tubes.iter().flat_map(|tube| tube.windows(2)).filter(|pair| pair[0] != pair[1]);
+    let buried = pairs.fold(0_u32, |colors, pair| colors | 1 << pair[0]);
+    let (name, _) = names.iter().zip(1..).find(|(_, color)| buried >> color & 1 == 0)?;
     Some(format!(
         "the search was exhaustive. It took `{name}`, which is only ever on top, for a colour; if that marks a free place, leave it out"
     ))

@@ -90,7 +90,8 @@ impl Rules for SortRules {
     fn solve(&self, from: &State, within: Option<u32>, meter: &mut Meter) -> Option<Answer<Move>> {
         let mut answer = with_tubes!(&from.tubes, row => shortcuts::solve(self, row, within, meter));
         if matches!(answer.outcome, Outcome::Impossible) {
-            answer.note = padding::note_on_no_win(&self.deal);
+            let deal = &self.deal;
+            answer.note = padding::note_on_no_win(&deal.tubes, deal.capacity as usize, &deal.names);
         }
         Some(answer)
     }

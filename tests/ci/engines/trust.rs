@@ -94,7 +94,7 @@ fn a_check_that_is_cut_short_says_so_in_words_and_in_json() {
 fn a_catalogue_remembers_whose_check_was_cut_short() {
     // The bound leads straight to the win, among more states than a plain search can afford.
     let dir = folder("keep = 1\nmax_states = 3000\nallow = ['trivial']\nparams = {}");
-    let methods = "generate=lambda params, rng: {}, start=lambda level: '', key=lambda at: at, \
+    let methods = "generate=lambda params, rng: {'name': rng.below(9999)}, start=lambda level: '', key=lambda at: at, \
                    moves=lambda at: list('ab') if len(at) < 30 else [], play=lambda at, move: at + move, \
                    won=lambda at: at == 'a' * 30, lower_bound=lambda at: 99 if 'b' in at else 30 - len(at)";
     dir.write("deep.py", format!("import types, winnable\nwinnable.serve(types.SimpleNamespace({methods}))"));
