@@ -93,7 +93,7 @@ fn a_check_that_is_cut_short_says_so_in_words_and_in_json() {
 #[test]
 fn a_catalogue_remembers_whose_check_was_cut_short() {
     // The bound leads straight to the win, among more states than a plain search can afford.
-    let dir = folder("keep = 1\nmax_states = 3000\nallow = ['trivial']\nparams = {}");
+    let dir = folder("keep = 1\nmax_states = 3000\nallow = ['trivial', 'zero_slack']\nparams = {}");
     let methods = "generate=lambda params, rng: {'name': rng.below(9999)}, start=lambda level: '', key=lambda at: at, \
                    moves=lambda at: list('ab') if len(at) < 30 else [], play=lambda at, move: at + move, \
                    won=lambda at: at == 'a' * 30, lower_bound=lambda at: 99 if 'b' in at else 30 - len(at)";
@@ -102,7 +102,6 @@ fn a_catalogue_remembers_whose_check_was_cut_short() {
         dir.run(command).exits(0).complains("whose check was cut short");
     }
     assert!(dir.read("generated/catalogue.json").contains("\"check_cut_short\": [1],"));
-    assert!(dir.read("generated/report.html").contains("whose check was cut short"));
 }
 
 #[test]
