@@ -32,9 +32,9 @@ pub(crate) struct Catalogue {
     /// How many of the first levels have been locked. This is how a lost lock file is noticed.
     #[serde(default, skip_serializing)]
     pub(crate) locked: usize,
-    /// How many vetoes the lock file held, for the same purpose.
+    /// A digest of each level that the lock file vetoed, for the same purpose.
     #[serde(default, skip_serializing)]
-    pub(crate) vetoes: usize,
+    pub(crate) vetoes: Vec<String>,
     /// The numbers of the levels whose trust check was cut short.
     #[serde(default, skip_serializing)]
     pub(crate) check_cut_short: Vec<u32>,
@@ -165,7 +165,7 @@ impl Catalogue {
 }
 
 /// A digest that the order of keys does not change.
-fn sorted_digest(value: &impl Serialize) -> String {
+pub(crate) fn sorted_digest(value: &impl Serialize) -> String {
     let mut value = serde_json::to_value(value).expect("a catalogue is plain data");
     value.sort_all_objects();
     input::digest(value.to_string())

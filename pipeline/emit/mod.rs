@@ -25,7 +25,7 @@ use crate::input::{self, Document, Problem};
 use crate::text::suggest;
 use names::Case;
 
-pub(crate) use context::SIGNATURE;
+pub(crate) use context::is_signed;
 
 /// The largest template, in megabytes.
 const MOST_MB: u64 = 4;

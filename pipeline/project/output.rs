@@ -11,7 +11,10 @@ use std::path::{Component, Path};
 use serde::Deserialize;
 
 use super::Project;
-use super::shipped::{account_for_damaged, account_for_shipped, locked_count, lost_vetoes, refuse_lost_lock};
+use super::shipped::{
+    account_for_damaged, account_for_shipped, locked_count, lost_vetoes, refuse_lost_lock, salvage,
+    veto_digests,
+};
 use crate::catalogue::lock::Lock;
 use crate::catalogue::{self, Catalogue, Digests, Summary, write};
 use crate::emit;
@@ -29,7 +32,7 @@ struct Head {
     #[serde(default)]
     locked: usize,
     #[serde(default)]
-    vetoes: usize,
+    vetoes: Vec<String>,
     digests: Digests,
     stages: Vec<Named>,
     levels: Vec<Dated>,
@@ -120,7 +123,11 @@ impl<'a> Output<'a> {
 
     /// How many dates the pack in the folder knows to have been locked, if the lock file lacks any.
     pub(super) fn lost_dates(&self) -> Option<usize> {
-        let pack = self.found.as_ref().filter(|head| head.is_daily_pack())?;
+        let Some(found) = &self.found else {
+            let locked = salvage(self.dir, "locked").into_iter().max()?;
+            return (locked > self.project.lock.dates.len()).then_some(locked);
+        };
+        let pack = Some(found).filter(|head| head.is_daily_pack())?;
         let mut locked = pack.levels.iter().take(pack.locked).filter_map(|level| level.date.as_ref());
         locked.any(|date| self.project.lock.date(date).is_none()).then_some(pack.locked)
     }
@@ -152,13 +159,13 @@ impl<'a> Output<'a> {
         let (mut files, mut warnings) = (Vec::new(), Vec::new());
         let lock = new_lock.unwrap_or(&self.project.lock);
         catalogue.locked = locked_count(lock, catalogue);
-        catalogue.vetoes = if catalogue.is_daily_pack() { 0 } else { lock.vetoes.len() };
+        catalogue.vetoes = if catalogue.is_daily_pack() { Vec::new() } else { veto_digests(lock) };
         warnings.extend(self.edited_files(&code, &emitted));
         if old.is_none() {
             warnings.extend(account_for_damaged(self.project, self.dir, catalogue)?);
         }
         if let Some(old) = &old {
-            warnings.extend(lost_vetoes(self.project, old.vetoes));
+            warnings.extend(lost_vetoes(self.project, &old.vetoes));
             warnings.extend(renamed_stages(old, catalogue));
             if old.game != catalogue.game {
                 let levels = count(old.levels.len(), "level");
@@ -231,11 +238,11 @@ impl<'a> Output<'a> {
     /// lists for it.
     fn check_is_ours(&self, name: &str, new: &str, digest: Option<&String>) -> Result<(), Problem> {
         let path = self.dir.join(name);
-        if write::start_of(&path).is_none_or(|start| start.contains(emit::SIGNATURE)) {
+        if write::start_of(&path).is_none_or(|start| emit::is_signed(&start)) {
             return Ok(());
         }
         // A user's own template need not print the signature, so there the catalogue's list decides.
-        let is_listed = digest.is_some() && !new.contains(emit::SIGNATURE);
+        let is_listed = digest.is_some() && !emit::is_signed(new);
         let is_known =
             |old: String| Some(&old) == digest || old == input::digest_text(&Source::new(new.as_bytes()));
         if is_listed || path.is_file() && digest_of(&path).is_some_and(is_known) {

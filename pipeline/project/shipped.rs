@@ -3,10 +3,11 @@
 //! A catalogue records how many of its levels are locked. So a lock file that has been deleted, left
 //! behind or swapped for another is noticed when the catalogue is about to be replaced.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
+use serde::de::DeserializeOwned;
 
 use super::Project;
 use crate::catalogue::lock::Lock;
@@ -67,30 +68,48 @@ pub(super) fn account_for_shipped(
 }
 
 /// What to say on replacing a catalogue that cannot be read, as after a bad merge. Its locked levels
-/// could not be saved, so it is a refusal if the `new` catalogue has fewer.
+/// could not be saved, so it is a refusal if the lock file lacks them.
 pub(super) fn account_for_damaged(
     project: &Project,
     dir: &Path,
     new: &Catalogue,
-) -> Result<Option<String>, Problem> {
+) -> Result<Vec<String>, Problem> {
     let path = dir.join(catalogue::FILE);
-    let Some(start) = write::start_of(&path) else { return Ok(None) };
-    let number = |line: &str| line.trim().strip_prefix("\"locked\":")?.trim_matches([' ', ',']).parse().ok();
-    let locked: usize = start.lines().filter_map(number).max().unwrap_or(0);
+    if write::start_of(&path).is_none() {
+        return Ok(Vec::new());
+    }
+    let locked: usize = salvage(dir, "locked").into_iter().max().unwrap_or(0);
     if locked > if new.is_daily_pack() { project.lock.dates.len() } else { new.locked } {
         return Err(Problem::failure(lost_lock(project, dir, locked))
             .and("help: nothing was changed. The catalogue is damaged too; restore it, or delete it to start afresh"));
     }
-    Ok(Some(format!("{} was damaged, and this replaces it", tidy(&path))))
+    let vetoes = salvage::<Vec<String>>(dir, "vetoes").concat();
+    let replaced = format!("{} was damaged, and this replaces it", tidy(&path));
+    Ok([replaced].into_iter().chain(lost_vetoes(project, &vetoes)).collect())
 }
 
-/// Says so if the lock file has fewer vetoes than a catalogue was made with.
-pub(super) fn lost_vetoes(project: &Project, vetoes: usize) -> Option<String> {
-    (vetoes > project.lock.vetoes.len()).then(|| {
+/// The values that a damaged catalogue still shows for one of its first keys. A merge may leave two.
+pub(super) fn salvage<T: DeserializeOwned>(dir: &Path, key: &str) -> Vec<T> {
+    let (start, key) =
+        (write::start_of(&dir.join(catalogue::FILE)).unwrap_or_default(), format!("\"{key}\":"));
+    let value = |line: &str| serde_json::from_str(line.trim().strip_prefix(&key)?.trim_end_matches(',')).ok();
+    start.lines().filter_map(value).collect()
+}
+
+/// What [`Catalogue::vetoes`] holds.
+pub(super) fn veto_digests(lock: &Lock) -> Vec<String> {
+    lock.vetoes.iter().map(|veto| catalogue::sorted_digest(&veto.level)).collect()
+}
+
+/// Says so if the lock file lacks any of the vetoes that a catalogue was made with.
+pub(super) fn lost_vetoes(project: &Project, vetoes: &[String]) -> Option<String> {
+    let held = veto_digests(&project.lock);
+    let lost: HashSet<_> = vetoes.iter().filter(|veto| !held.contains(veto)).collect();
+    (!lost.is_empty()).then(|| {
         format!(
             "{} has lost {} of its vetoes, so a vetoed level can come back; restore it if that was not meant",
             tidy(&Lock::path(&project.curve)),
-            vetoes - project.lock.vetoes.len()
+            lost.len()
         )
     })
 }
@@ -113,9 +132,12 @@ pub(super) fn replaced_path(curve: &Curve, number: u32) -> PathBuf {
 pub(super) fn lost_lock(project: &Project, dir: &Path, locked: usize) -> String {
     let (path, catalogue) = (Lock::path(&project.curve), tidy(&dir.join(catalogue::FILE)));
     let state = if path.exists() { "no longer holds them" } else { "is missing" };
+    let is_pack =
+        write::start_of(&dir.join(catalogue::FILE)).is_some_and(|start| start.contains("\",\"date\":\""));
+    let (unit, flag) = if is_pack { ("date", " --through DATE") } else { ("level", "") };
     format!(
-        "the first {} of {catalogue} had been locked, but {} {state}; restore it, or lock them again with `winnable lock`",
-        count(locked, "level"),
+        "the first {} of {catalogue} had been locked, but {} {state}; restore it, or lock them again with `winnable lock{flag}`",
+        count(locked, unit),
         tidy(&path)
     )
 }

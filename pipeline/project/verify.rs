@@ -17,7 +17,7 @@ impl Project {
         let lost = has_lost_levels.then(|| lost_lock(self, dir, catalogue.locked));
         let lost = lost.into_iter().chain(self.lost_dates(&pack_dir));
         if curve.protect_locked { &mut faults } else { &mut warnings }.extend(lost);
-        warnings.extend(lost_vetoes(self, catalogue.vetoes));
+        warnings.extend(lost_vetoes(self, &catalogue.vetoes));
         for path in (1..).map(|number| replaced_path(curve, number)).take_while(|path| path.exists()) {
             warnings.push(format!(
                 "{} holds locked levels that were replaced; delete it if that was meant",

@@ -17,7 +17,7 @@ use crate::puzzle::wording::CUT_SHORT;
 use crate::run::recheck::{Depth, Recheck, recheck};
 use crate::steps::analyze::Analyzer;
 use crate::steps::generate::identity;
-use crate::text::{count, grouped, level_numbers};
+use crate::text::{count, grouped, level_numbers, tidy};
 
 /// What `verify` says of one curve.
 #[derive(Serialize)]
@@ -54,7 +54,7 @@ impl Verification<'_> {
     pub(crate) fn run(&self, mut faults: Vec<String>, mut warnings: Vec<String>) -> Verified {
         let (Self { curve, lock, catalogue, .. }, game) = (self, &self.curve.game.about().name);
         let (mut not_proved_again, mut check_cut_short, can_regenerate) =
-            (Vec::new(), Vec::new(), faults.is_empty());
+            (Vec::new(), Vec::new(), faults.is_empty() && !catalogue.is_daily_pack());
         if catalogue.game == *game {
             faults.extend(stale(curve, catalogue, self.dir, self.sources));
             if catalogue.is_daily_pack() {
@@ -134,7 +134,10 @@ impl Verification<'_> {
     }
 
     fn headline(&self, faults: &[String], not_proved_again: &[u32]) -> String {
-        let (name, Catalogue { levels, stages, .. }) = (&self.curve.document.name, self.catalogue);
+        let (mut name, Catalogue { levels, stages, .. }) = (self.curve.document.name.clone(), self.catalogue);
+        if self.catalogue.is_daily_pack() {
+            name += &format!(", the pack in {}", tidy(self.dir));
+        }
         let current = format!(
             "{name}: current, with {} in {}",
             count(levels.len(), "level"),

@@ -34,7 +34,7 @@ fn no_win_names_a_colour_that_lies_as_padding_would() {
 #[test]
 fn a_number_beside_a_sudoku_does_not_stand_in_for_a_missing_cell() {
     let grid = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
-    for line in [format!("1,{}", &grid[1..]), format!("{} 5", &grid[..80])] {
+    for line in [format!("1,{}", &grid[1..]), format!("{} 5", &grid[..80]), format!("{}\t2.5", &grid[..80])] {
         solve("sudoku", &line, "").exits(3).complains("a run of 80 cells");
     }
     solve("sudoku", &format!("1,{grid} 5"), "").exits(0);

@@ -93,10 +93,10 @@ fn cells(line: &str) -> Result<String, String> {
     let runs = line.split(|sign| sign != '-' && is_rule(sign)).map(|run| run.chars().count());
     let broken_run = runs.filter(|run| *run > 6 && run % 9 != 0).max();
     match (cells.len(), broken_run) {
-        (9 | 81, Some(run)) => {
+        (count, Some(run)) if run != count => {
             Err(format!("this line has a run of {run} cells; a row has 9, and a whole puzzle 81"))
         }
-        (9 | 81, None) => Ok(cells),
+        (9 | 81, _) => Ok(cells),
         (count, _) => Err(format!("this line has {count} cells; a row has 9, and a whole puzzle 81")),
     }
 }
