@@ -590,15 +590,23 @@ namespace Winnable
             if (value is IConvertible simple) return simple.ToString(CultureInfo.InvariantCulture);
             if (seen.TryGetValue(value, out string? known) || depth > 100) return known ?? "^";
             seen[value] = "^";
+            // Most of a state is arrays of numbers. Copying their bytes is far quicker than boxing each one.
+            if (value is bool[] or byte[] or char[] or short[] or int[] or long[] && value is Array numbers && numbers.GetType().GetElementType()!.IsPrimitive)
+            {
+                var bytes = new byte[Buffer.ByteLength(numbers)];
+                Buffer.BlockCopy(numbers, 0, bytes, 0, bytes.Length);
+                return seen[value] = Shorten($"[{Convert.ToBase64String(bytes)}]");
+            }
             // A collection's own fields hold spare room and version counters, which are no part of the game.
             Type type = value.GetType();
             bool isCollection = value is Array || value is IEnumerable && type.Namespace?.StartsWith("System") == true;
             var parts = isCollection ? ((IEnumerable)value).Cast<object?>() : Json.Fields(type).Select(field => field.GetValue(value));
             var forms = parts.Select(part => Form(part, seen, depth + 1)).ToList();
             if (isCollection && type.Name.Contains("HashSet")) forms.Sort(StringComparer.Ordinal);
-            string text = $"[{string.Join(",", forms)}]";
-            return seen[value] = text.Length < 100 ? text : $"#{text.GetHashCode()}";
+            return seen[value] = Shorten($"[{string.Join(",", forms)}]");
         }
+
+        static string Shorten(string text) => text.Length < 100 ? text : $"#{text.GetHashCode()}";
     }
 
     // Unity has no System.Text.Json.
