@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::changes::{self, default_params};
 use super::playouts::{self, Peeking};
 use super::states;
+use crate::game::picture::is_button;
 use crate::game::{About, Limits, Method, scramble};
 use crate::players::{Batch, Bot, Playout};
 use crate::puzzle::wording::headline;
@@ -384,7 +385,7 @@ fn check_looks(puzzle: &dyn Puzzle, solution: &[String], budget: Option<u32>) ->
     let tags: HashSet<_> = shapes.filter_map(|shape| shape.tag.as_ref()).collect();
     let mut choices: Vec<_> = start.choices.iter().filter(|choice| !choice.clicks.is_empty()).collect();
     for choice in &choices {
-        if let Some(tag) = choice.clicks.iter().find(|tag| !tags.contains(tag)) {
+        if let Some(tag) = choice.clicks.iter().find(|tag| !tags.contains(tag) && !is_button(tag)) {
             let text = &choice.text;
             return Err(Fault(format!(
                 "`clicks` names `{tag}` for `{text}`, but no shape at the start has that tag"

@@ -89,8 +89,18 @@ pub(super) fn run(games: &Games, args: &Args) -> Exit {
     };
     let (context, criteria) = (RunContext::default(), criteria(args, game.as_ref(), stage)?);
     let (offers, effort) = (args.offers as usize, args.effort as usize);
-    let mender =
-        Mender { analyzer, criteria, params, order, offers, effort, seed: args.seed, context: &context };
+    let mender = Mender {
+        analyzer,
+        criteria,
+        params,
+        order,
+        offers,
+        effort,
+        seed: args.seed,
+        context: &context,
+        other_change: None,
+        deadline: None,
+    };
 
     let mut exit = 0;
     for record in records {

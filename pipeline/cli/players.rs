@@ -42,10 +42,12 @@ pub(super) struct ReadingFlags {
 }
 
 impl ReadingFlags {
+    pub(super) fn reading(&self) -> Reading {
+        Reading { columns: self.columns.clone(), active_days: self.active_days, last: self.last }
+    }
+
     pub(super) fn read(&self, project: &Project, results: &Path) -> Result<Retention, Problem> {
-        let reading =
-            Reading { columns: self.columns.clone(), active_days: self.active_days, last: self.last };
-        retention(&project.catalogue()?, &project.lock, results, &reading)
+        retention(&project.catalogue()?, &project.lock, results, &self.reading())
             .inspect(|read| warn_all(&read.warnings))
     }
 }

@@ -1,9 +1,10 @@
-//! `winnable studio`: the report, live, with levels to play.
+//! `winnable studio`: the report, live, with levels to play and edit.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::flags::{LimitFlags, OutFlag, WorkFlags};
+use super::players::ReadingFlags;
 use super::print::Exit;
 use crate::games::Games;
 use crate::input::amounts::amount;
@@ -27,6 +28,11 @@ pub(super) struct Args {
     /// The states that a hint or a proof may expand [default: 20000000]
     #[arg(long, value_name = "N", value_parser = amount)]
     max_states: Option<u64>,
+    /// Draw real players' results too, from a CSV that `winnable players` reads
+    #[arg(long, value_name = "CSV")]
+    players: Option<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingFlags,
     #[command(flatten)]
     work: WorkFlags,
 }
@@ -47,5 +53,6 @@ pub(super) fn run(games: &Games, args: &Args) -> Exit {
     limits.time = limits.time.or(Some(PATIENCE));
     let (out, run) = (args.out.out.as_deref(), args.work.options());
     let log = &|message: &str| note!("{message}");
-    studio::serve(StudioOptions { games, path, out, run, limits, log }, &listener)
+    let players = args.players.as_deref().map(|results| (results, args.reading.reading()));
+    studio::serve(StudioOptions { games, path, out, run, limits, players, log }, &listener)
 }

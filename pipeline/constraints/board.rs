@@ -12,6 +12,7 @@ use super::rule::Strength;
 use super::search::{Solutions, solutions};
 use super::values::{Values, is_single, singles};
 use crate::game::kit::series;
+use crate::game::picture::cell_and_key;
 use crate::game::{Answer, Key, Meter, Picture, Rules};
 use crate::text::{count, grouped};
 
@@ -209,6 +210,6 @@ impl Rules for Board {
     }
 
     fn clicks(&self, _: &Position, mv: Move) -> Vec<String> {
-        vec![self.model.cells[mv.cell].word.clone(), draw::key_tag(self.model.word(mv.value), mv.strikes)]
+        cell_and_key(self.model.cells[mv.cell].word.clone(), self.model.word(mv.value), mv.strikes)
     }
 }

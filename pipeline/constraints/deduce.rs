@@ -1,5 +1,7 @@
 //! A puzzle's steps as deductions: their moves, their grades, and their explanations in the rules' own words.
 
+use std::collections::BTreeSet;
+
 use super::board::{Board, Move, Position};
 use super::fewest_rules::MOST_RULES;
 use super::model::Model;
@@ -54,6 +56,24 @@ impl Deduce for Board {
         metrics.set("largest_step", steps.iter().map(|step| step.technique.max(1)).max().unwrap_or(0) as u32);
         metrics.set("subset_steps", steps.iter().filter(|step| step.technique == SUBSET).count() as u32);
         metrics.set("hard_steps", steps.iter().filter(|step| step.technique > SUBSET).count() as u32);
+    }
+
+    /// The cells of the rules that the reason quotes. Where rules share a text, those are taken that
+    /// have a cell of the step, or failing that a cell of a rule that has.
+    fn forcing_tags(&self, _: &Position, moves: &[Move], reason: &str) -> Vec<String> {
+        let (model, quoted) = (&self.model, format!("; {reason}; "));
+        let mut left: Vec<_> =
+            model.rules.iter().filter(|rule| quoted.contains(&format!("; {}; ", rule.text))).collect();
+        let mut cells: BTreeSet<_> = moves.iter().map(|mv| mv.cell).collect();
+        loop {
+            let near: Vec<_> =
+                left.extract_if(.., |rule| rule.cells.iter().any(|cell| cells.contains(cell))).collect();
+            if near.is_empty() {
+                return cells.into_iter().map(|cell| model.cells[cell].word.clone()).collect();
+            }
+            left.retain(|rule| near.iter().all(|taken| taken.text != rule.text));
+            cells.extend(near.iter().flat_map(|rule| &rule.cells));
+        }
     }
 
     fn advise(&self, stuck: &Position) -> Option<String> {

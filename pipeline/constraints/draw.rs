@@ -1,11 +1,11 @@
-//! A position for a terminal, and as a picture with a key for each value under it.
+//! A position for a terminal, and as a picture.
 
 use super::layout::{Layout, SIDES};
 use super::model::Model;
 use super::rule::Kind;
-use super::values::{Values, index, is_single, singles};
+use super::values::{Values, is_single, singles};
 use crate::game::Picture;
-use crate::game::picture::{Paint, Shape};
+use crate::game::picture::{Paint, Shape, Style, size_to_fit};
 
 pub(super) fn text(model: &Model, layout: &Layout, marks: &[Values]) -> String {
     let Some([rows, columns]) = layout.size else {
@@ -63,11 +63,6 @@ pub(super) fn clues(model: &Model) -> String {
     if lines.len() <= MOST_CLUES { lines.concat() } else { String::new() }
 }
 
-/// The tag of the key that fills in a value, or of the one that strikes it.
-pub(super) fn key_tag(word: &str, strikes: bool) -> String {
-    format!("{}{word}", if strikes { "!=" } else { "=" })
-}
-
 /// The margin round the cells, and how many stand in a row if they have no places.
 const EDGE: f32 = 0.1;
 const IN_A_ROW: usize = 8;
@@ -87,7 +82,6 @@ pub(super) fn picture(model: &Model, layout: &Layout, start: &[Values], marks: &
         let [x, y] = drawing.corner(cell);
         drawing.picture.add(Shape::text(x + 0.23, y + 0.2, 0.2, total.to_string()));
     }
-    drawing.add_keys();
     drawing.picture
 }
 
@@ -111,24 +105,20 @@ impl Drawing<'_> {
             cell.color.map_or(if is_single(start) { Paint::Board } else { Paint::Paper }, Paint::Piece);
         // A stroke would be as heavy as a region's border on a large grid, so the outline is a square behind it.
         self.picture.add(Shape::rect(x - 0.01, y - 0.01, 1.02, 1.02, 0.0).fill(Paint::Muted));
-        let square = Shape::rect(x + 0.01, y + 0.01, 0.98, 0.98, 0.0).fill(fill);
-        self.picture.add(if is_single(marks) {
-            square.label(model.word(marks))
-        } else {
-            square.tag(&cell.word)
-        });
+        let square = Shape::rect(x + 0.01, y + 0.01, 0.98, 0.98, 0.0).fill(fill).tag(&cell.word);
+        self.picture.add(if is_single(marks) { square.label(model.word(marks)) } else { square });
         if cell.place.is_none() {
             self.picture.add(Shape::text(x + 0.5, y - 0.2, size_to_fit(&cell.name, 1.2, 0.28), &cell.name));
         }
-        // Marks show once some have been struck. Up to nine keep their places; of more, only the last few fit.
+        // Up to nine marks keep their places; of more, only the last few fit.
         let slots = if cell.values.count_ones() <= 9 { cell.values } else { marks };
-        if !is_single(marks) && marks != cell.values && slots.count_ones() <= 9 {
+        if !is_single(marks) && cell.values.count_ones() > 2 && slots.count_ones() <= 9 {
             let (step, down) = if self.layout.cages.is_empty() { (0.28, 0.0) } else { (0.21, 0.09) };
             for value in singles(marks) {
                 let (slot, word) = ((slots & (value - 1)).count_ones(), model.word(value));
                 let [across, below] = [slot % 3, slot / 3].map(|at| 0.5 + step * (at as f32 - 1.0));
                 let size = size_to_fit(word, step, 0.9 * step);
-                self.picture.add(Shape::text(x + across, y + below + down, size, word).fill(Paint::Muted));
+                self.picture.add(Shape::text(x + across, y + below + down, size, word).style(Style::Pencil));
             }
         }
     }
@@ -166,31 +156,4 @@ impl Drawing<'_> {
             }
         }
     }
-
-    fn add_keys(&mut self) {
-        let (model, picture) = (self.model, &mut self.picture);
-        let can_strike = model.cells.iter().any(|cell| cell.values.count_ones() > 2);
-        let in_a_row = (picture.width as usize).max(model.values.len().min(4));
-        let (top, row_height) = (picture.height + 0.2, if can_strike { 1.65 } else { 1.0 });
-        for value in singles(Values::MAX).take(model.values.len()) {
-            let (x, y) = (
-                EDGE + (index(value) % in_a_row) as f32 + 0.08,
-                top + (index(value) / in_a_row) as f32 * row_height,
-            );
-            let word = model.word(value);
-            picture.add(
-                Shape::rect(x, y, 0.84, 0.84, 0.15).fill(Paint::Board).label(word).tag(key_tag(word, false)),
-            );
-            if can_strike {
-                let key = Shape::rect(x, y + 0.95, 0.84, 0.55, 0.15).fill(Paint::Paper).stroke(Paint::Muted);
-                picture.add(key.label(format!("≠{word}")).tag(key_tag(word, true)));
-            }
-            (picture.width, picture.height) = (picture.width.max(x + 1.0), y + row_height);
-        }
-    }
-}
-
-/// The height of letters at which a text is about so wide, and at most `most`.
-fn size_to_fit(text: &str, width: f32, most: f32) -> f32 {
-    most.min(1.7 * width / text.chars().count() as f32)
 }

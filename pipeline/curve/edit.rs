@@ -48,9 +48,14 @@ impl Curve {
             edit(if stages.is_table_like() { stages } else { stages.get_mut(stage)? }.as_table_like_mut()?)?;
             Some(root.to_string())
         };
+        self.with_text(edited())
+    }
+
+    /// This curve as an edit has left its text. `None` stands for an edit that could not be made.
+    pub(super) fn with_text(&self, text: Option<String>) -> Result<Self, Problem> {
         let name = self.document.name.clone();
-        let text = edited()
-            .ok_or_else(|| Problem::failure(format!("{name}: its stages cannot be edited in place")))?;
+        let text =
+            text.ok_or_else(|| Problem::failure(format!("{name}: its stages cannot be edited in place")))?;
         Self::parse(&self.path, Document { name, text }, &|_| Ok(self.game.clone()))
     }
 }
@@ -66,7 +71,7 @@ fn set_params(stage: &mut dyn TableLike, params: &Map<String, Value>) -> Option<
 }
 
 /// Sets a key, and keeps the comment beside it. Returns whether the key is new.
-fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> bool {
+pub(super) fn set(table: &mut dyn TableLike, key: &str, value: &Value) -> bool {
     let mut new = to_toml(value);
     let Some(old) = table.get_mut(&key_in(table, key)) else {
         return table.insert(key, Item::Value(new)).is_none();

@@ -4,6 +4,8 @@ mod choosing;
 mod criteria;
 pub(crate) mod edit;
 mod givens;
+#[cfg(feature = "studio")]
+mod hand_made_stage;
 mod measuring;
 mod node;
 mod plan;

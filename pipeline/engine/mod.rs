@@ -19,4 +19,6 @@ mod tables;
 mod whole_games;
 
 pub(crate) use game::Engine;
+#[cfg(feature = "studio")]
+pub(crate) use process::set_impatient;
 pub(crate) use process::stop_all;

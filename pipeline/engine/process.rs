@@ -5,6 +5,8 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -25,6 +27,17 @@ const GRACE: Duration = Duration::from_millis(500);
 const OUT_OF_MEMORY: &str = "Its own runtime ran out of memory. Raise that limit, as with `node --max-old-space-size=8000`; or search less, with a lower --max-memory or `solve = \"play\"`";
 
 static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
+
+/// How long a request may take while [`set_impatient`] is on.
+const SHORT_WAIT: Duration = Duration::from_secs(1);
+
+static IMPATIENT: AtomicBool = AtomicBool::new(false);
+
+/// While it is on, slow requests fail. A run that is cancelled then ends, even if its engine is in an endless loop.
+#[cfg(feature = "studio")]
+pub(crate) fn set_impatient(is_on: bool) {
+    IMPATIENT.store(is_on, Relaxed);
+}
 
 /// Ends every engine, for a program that is about to exit without unwinding.
 pub(crate) fn stop_all() {
@@ -132,13 +145,13 @@ impl Process {
             // If the thread has gone, waiting for the reply says so.
             let _ = requests.send(format!("{{\"id\":{},{}\n", self.asked, &request[1..]));
         }
-        let line = match self.replies.recv_timeout(timeout) {
+        let line = match self.wait(timeout) {
             Ok(line) => line,
-            Err(RecvTimeoutError::Timeout) => {
-                let seconds = timeout.as_secs_f64();
+            Err((RecvTimeoutError::Timeout, waited)) => {
+                let seconds = waited.as_secs_f64();
                 return Err(self.fail(format!("the engine hung: it gave no answer in {seconds} s")));
             }
-            Err(RecvTimeoutError::Disconnected) => {
+            Err((RecvTimeoutError::Disconnected, _)) => {
                 let how = self.leave().map_or("it closed its output".to_owned(), |status| status.to_string());
                 return Err(self.fail(format!("the engine stopped without answering ({how})")));
             }
@@ -161,6 +174,19 @@ impl Process {
                 "the engine printed {} to standard output, which is for the protocol alone; print to standard error instead",
                 excerpt(line)
             ))),
+        }
+    }
+
+    /// The next reply, or why there is none and for how long it was waited for.
+    fn wait(&self, timeout: Duration) -> Result<Vec<u8>, (RecvTimeoutError, Duration)> {
+        let mut waited = Duration::ZERO;
+        loop {
+            let more = SHORT_WAIT.min(timeout - waited);
+            waited += more;
+            match self.replies.recv_timeout(more) {
+                Err(RecvTimeoutError::Timeout) if waited < timeout && !IMPATIENT.load(Relaxed) => {}
+                reply => return reply.map_err(|error| (error, waited)),
+            }
         }
     }
 

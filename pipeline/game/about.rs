@@ -130,6 +130,18 @@ pub struct About {
     pub(crate) grades: Vec<&'static str>,
     /// What is wrong with these declarations, for the game's author.
     pub(crate) warnings: Vec<String>,
+    pub(crate) guide: Guide,
+}
+
+/// What the report and the studio tell a player. Where a text is empty, they say what holds for any game.
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
+pub(crate) struct Guide {
+    /// How a move is written.
+    pub(crate) notation: &'static str,
+    /// Why a state has no legal move.
+    pub(crate) loss: &'static str,
+    /// In a logic game, whether a plain click uncovers something, and so is no mark that can be erased.
+    pub(crate) uncovers: bool,
 }
 
 /// A Tera template, the name that curves know it by, and the file that it writes.
@@ -166,7 +178,20 @@ impl About {
             appeal_needs_next: true,
             grades: Vec::new(),
             warnings: Vec::new(),
+            guide: Guide::default(),
         }
+    }
+
+    pub(crate) fn notation(self, notation: &'static str) -> Self {
+        Self { guide: Guide { notation, ..self.guide }, ..self }
+    }
+
+    pub(crate) fn loss(self, loss: &'static str) -> Self {
+        Self { guide: Guide { loss, ..self.guide }, ..self }
+    }
+
+    pub(crate) fn with_covered_cells(self) -> Self {
+        Self { guide: Guide { uncovers: true, ..self.guide }, ..self }
     }
 
     /// The commented curve that `winnable init` writes. Without one it writes a single stage

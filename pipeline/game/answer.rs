@@ -1,6 +1,6 @@
 //! What a solver found.
 
-use super::Limit;
+use super::{Deduction, Limit};
 
 /// A solver's answer: a win, a proof that there is none, or "not known" because a limit ran out.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub struct Answer<M> {
     pub(crate) note: Option<String>,
     /// The limit that kept a win from being proved the shortest.
     pub(crate) limit: Option<Limit>,
+    /// In a logic puzzle, the moves that put right a player's wrong marks, and what is wrong. Deduction starts after them.
+    pub(crate) correction: Option<Deduction<M>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +29,7 @@ pub(crate) enum Outcome<M> {
 
 impl<M> Answer<M> {
     fn of(outcome: Outcome<M>) -> Self {
-        Self { outcome, unique: None, solutions: None, note: None, limit: None }
+        Self { outcome, unique: None, solutions: None, note: None, limit: None, correction: None }
     }
 
     /// The same answer with its winning line, if it has one, in another form.
@@ -46,6 +48,7 @@ impl<M> Answer<M> {
             solutions: self.solutions,
             note: self.note,
             limit: self.limit,
+            correction: None,
         })
     }
 

@@ -106,6 +106,12 @@ pub trait Logic: Rules {
         None
     }
 
+    /// The tags of the shapes that force the deduction which that technique makes in `state`, for
+    /// the report to mark. If there are none, it marks the tags that the deduction's reason names.
+    fn forcing(&self, _technique: usize, _state: &Self::State) -> Vec<String> {
+        Vec::new()
+    }
+
     /// What to tell a designer about a state in which no technique finds anything: the undecided cells,
     /// perhaps, and an edit that would repair the puzzle. It is never asked of a sampled level, so it
     /// may take a moment.

@@ -68,6 +68,35 @@ pub(crate) enum Form {
     Text([f32; 3]),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Style {
+    /// A pencil mark. The page shows all of them or none.
+    Pencil,
+    /// Its fill is a tint of its paint, on which ink can be read.
+    Pale,
+}
+
+/// The clicks that stand for buttons under the picture begin with these. A tool is chosen before a
+/// shape is clicked, and a key is pressed after.
+pub(crate) const TOOL: &str = "tool:";
+pub(crate) const KEY: &str = "key:";
+
+pub(crate) fn is_button(click: &str) -> bool {
+    click.starts_with(TOOL) || click.starts_with(KEY)
+}
+
+/// The clicks that write a value in a cell, or that strike its pencil mark there.
+pub(crate) fn cell_and_key(cell: String, value: impl std::fmt::Display, strikes: bool) -> Vec<String> {
+    let tool = strikes.then(|| format!("{TOOL}strike"));
+    tool.into_iter().chain([cell, format!("{KEY}{value}")]).collect()
+}
+
+/// The height of letters at which a text is about so wide, and at most `most`.
+pub(crate) fn size_to_fit(text: &str, width: f32, most: f32) -> f32 {
+    most.min(1.7 * width / text.chars().count() as f32)
+}
+
 /// One shape in a [`Picture`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
@@ -81,11 +110,17 @@ pub struct Shape {
     pub(crate) label: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) tag: Option<String>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) style: Option<Style>,
 }
 
 impl Shape {
     fn of(form: Form) -> Self {
-        Self { form, fill: None, stroke: None, label: None, tag: None }
+        Self { form, fill: None, stroke: None, label: None, tag: None, style: None }
+    }
+
+    pub(crate) fn style(self, style: Style) -> Self {
+        Self { style: Some(style), ..self }
     }
 
     /// A rectangle from its top left, with corners rounded by `radius`.
@@ -135,7 +170,8 @@ impl Shape {
     }
 
     /// Makes the shape clickable under a name that [`Rules::clicks`](super::Rules::clicks) uses.
-    /// Clicks pass through shapes that have no tag.
+    /// Clicks pass through shapes that have no tag. Tags such as `3,4`, `r3c4` and `c4` also give
+    /// the board its rulers.
     #[must_use]
     pub fn tag(mut self, tag: impl Into<String>) -> Self {
         self.tag = Some(tag.into());

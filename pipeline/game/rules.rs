@@ -197,7 +197,8 @@ pub trait Rules {
     }
 
     /// The tags of the shapes that a player clicks, in order, to make a move. No move's clicks
-    /// may begin another's. A move with none is offered as a button.
+    /// may begin another's. A move with none is offered as a button. A first click such as
+    /// `tool:flag` and a last one such as `key:5` need no shape: the page has buttons for them.
     fn clicks(&self, _state: &Self::State, _mv: Self::Move) -> Vec<String> {
         Vec::new()
     }

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use super::judge::{Judge, seen_moves};
 use super::player::{Choice, Player, Turn};
 use crate::game::{Meter, Rules};
-use crate::search::{Fault, Space, State, Stop, legal};
+use crate::search::{Fault, Move, Space, State, Stop, legal};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Habit {
@@ -39,6 +39,8 @@ impl Habit {
 pub(crate) struct Dumb<'j, 's, S: Space> {
     pub(crate) habit: Habit,
     pub(crate) judge: &'j mut Judge<'s, S>,
+    /// The moves that it has made.
+    pub(crate) played: Vec<Move<S>>,
 }
 
 impl<S: Space> Player<S> for Dumb<'_, '_, S> {
@@ -71,8 +73,12 @@ impl<S: Space> Player<S> for Dumb<'_, '_, S> {
             places.retain(|&place| rules.in_corner(turn.state, turn.moves[place], corner) == Some(true));
         }
         places.sort_by_key(|&place| Reverse(scores[place]));
-        let mut options = places.into_iter().map(|place| self.judge.play(&turn, place));
-        let new = options.find(|(_, mark)| !turn.visited.contains(*mark));
-        Ok(new.map_or(Choice::GiveUp, |(state, mark)| Choice::Play(state, mark)))
+        let mut options = places.into_iter().map(|place| (place, self.judge.play(&turn, place)));
+        let Some((place, (state, mark))) = options.find(|(_, (_, mark))| !turn.visited.contains(*mark))
+        else {
+            return Ok(Choice::GiveUp);
+        };
+        self.played.push(turn.moves[place]);
+        Ok(Choice::Play(state, mark))
     }
 }

@@ -167,7 +167,7 @@ fn each_dumb_bot_keeps_to_its_habit() {
     let wins = |game: Rooms| {
         let space = Local(game);
         [Habit::First, Habit::Last, Habit::Greedy].map(|habit| {
-            let player = &mut Dumb { habit, judge: &mut judge(&space) };
+            let player = &mut Dumb { habit, judge: &mut judge(&space), played: Vec::new() };
             Runs { count: 1, ..runs() }.play(&space, &space.0.start(), player).unwrap()[0].is_some()
         })
     };

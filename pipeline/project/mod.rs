@@ -1,6 +1,8 @@
 //! A [`Project`] is a curve with its lock file and its templates. The command line, MCP, the studio
 //! and the library all work on a curve through it, so they behave alike.
 
+#[cfg(feature = "studio")]
+mod by_hand;
 mod daily;
 mod generate;
 mod output;
@@ -14,6 +16,8 @@ mod tests;
 mod tune;
 mod verify;
 
+#[cfg(feature = "studio")]
+pub(crate) use by_hand::InFile;
 pub(crate) use daily::{OldDates, date_range};
 pub(crate) use generate::Generated;
 pub(crate) use output::{Effect, Revised};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::probe::{Probe, Setup};
+use super::probe::{CornerWin, Probe, Setup};
 use super::question::{Question, StoryOptions};
 use super::replay::{Look, Replay};
 use super::survey::Survey;
@@ -221,6 +221,11 @@ pub(crate) trait Puzzle {
     /// Takes one group of measurements. A time or memory limit stops it; a state limit only makes
     /// it less exact.
     fn measure(&self, probe: Probe, solution: &[String], setup: &Setup) -> Result<Metrics, Stop>;
+
+    /// The first win of a bot that keeps to one corner, if there is one.
+    fn corner_win(&self, _solution: &[String], _setup: &Setup) -> Result<Option<CornerWin>, Stop> {
+        Ok(None)
+    }
 
     /// The moves that the weak searcher needs, if it wins at all.
     fn weak_moves(&self, _solution: &[String], _setup: &Setup) -> Result<Option<u32>, Stop> {

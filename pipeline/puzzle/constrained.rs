@@ -15,6 +15,7 @@ use crate::search::{Fault, Shared};
 
 /// What applies to such a game.
 pub(crate) fn with_constraints(about: About) -> About {
+    let about = about.notation("`a=1` puts a 1 in the cell a, and `a!=1` strikes that pencil mark.");
     About { has_constraints: true, grades: grades(TECHNIQUES), ..about.without_bots() }
 }
 

@@ -82,10 +82,11 @@ where
 
     fn verdict(&self, root: L::State, question: &Question, meter: &mut Meter) -> Result<Verdict, Stop> {
         let rules = self.space.rules();
-        let Answer { outcome, unique, solutions, note, limit } = match question.breadth_first(None) {
-            Some(search) => self.answer_plainly(&root, search, meter)?,
-            None => self.answer(&root, meter)?,
-        };
+        let Answer { outcome, unique, solutions, note, limit, correction } =
+            match question.breadth_first(None) {
+                Some(search) => self.answer_plainly(&root, search, meter)?,
+                None => self.answer(&root, meter)?,
+            };
         let win = match (outcome, limit) {
             (Outcome::Impossible, _) => {
                 let deductions = Some(Deductions::default());
@@ -99,9 +100,11 @@ where
             (Outcome::Unknown(limit), _) | (_, Some(limit)) => return Err(limit.into()),
             (Outcome::Won { line, .. }, None) => line,
         };
-        let (steps, mut state) = (rules.steps(root.clone(), &win, unique, meter)?, root);
-        let write = |step: &Step<_>| self.write(&mut state, &step.deduction.moves, &step.deduction.reason);
-        let mut solution: Vec<String> = steps.iter().map(write).collect();
+        let mut state = root;
+        let mut solution = Vec::from_iter(correction.map(|it| self.write(&mut state, &it.moves, &it.reason)));
+        let steps = rules.steps(state.clone(), &win, unique, meter)?;
+        solution
+            .extend(steps.iter().map(|it| self.write(&mut state, &it.deduction.moves, &it.deduction.reason)));
         let mut deductions =
             Deductions { reach: self.reach, ..summary::<L>(self.techniques, &steps, rules.won(&state)) };
         solutions.inspect(|&count| deductions.metrics.set("solutions", count));
@@ -191,7 +194,16 @@ where
 
     fn replay(&self, steps: &[String], _budget: Option<u32>, look: Look) -> Result<Replay, Fault> {
         let rules = self.space.rules();
-        Ok(replay(rules, rules.start(), steps, None, look, moves_of))
+        let (mut played, mut state) =
+            (replay(rules, rules.start(), steps, None, look, moves_of), rules.start());
+        for (marks, step) in played.marks.iter_mut().zip(steps) {
+            let (after, moves) = play_texts(rules, state.clone(), &moves_of(step))?;
+            if let Some((_, reason)) = step.split_once(": ") {
+                marks.forcing = rules.forcing_tags(&state, &moves, reason);
+            }
+            state = after;
+        }
+        Ok(played)
     }
 
     fn measure(&self, probe: Probe, solution: &[String], _setup: &Setup) -> Result<Metrics, Stop> {

@@ -1,11 +1,15 @@
 //! Taking each probe's measurements on a level of a move game.
 
-use super::probe::{Probe, Setup};
+use std::collections::BTreeSet;
+
+use super::probe::{CornerWin, Probe, Setup};
 use super::replay::stars_missed;
 use crate::game::{Metrics, Rules};
 use crate::players::EarlyStop;
 use crate::players::{Dumb, Habit, Imperfect, Judge, Learner, Runs, stats};
-use crate::search::{Fault, Mode, Move, Oracle, Space, State, Stop, decision_width, limited, winning_lines};
+use crate::search::{
+    Fault, Mode, Move, Oracle, Space, State, Stop, decision_width, legal, limited, winning_lines,
+};
 
 /// Measures the game's own metrics, given a winning line in a session of real states.
 pub(crate) type OwnMetrics<'a, S> = Box<dyn Fn(&S, &[Move<S>]) -> Result<Metrics, Fault> + 'a>;
@@ -92,6 +96,31 @@ pub(super) fn imperfect_games<S: Space>(
     })
 }
 
+pub(super) fn corner_win<S: Space>(
+    space: &S,
+    solution: &[String],
+    setup: &Setup,
+) -> Result<Option<CornerWin>, Stop> {
+    with_solution(space, Mode::Real, solution, &mut |root, line| {
+        let (level, rules) = (Solved { space, root, line, setup }, space.rules());
+        let mut judge = level.judge()?;
+        for corner in (0..4).filter(|&corner| Habit::Corner(corner).applies(rules, root)) {
+            let mut bot = Dumb { habit: Habit::Corner(corner), judge: &mut judge, played: Vec::new() };
+            if level.is_won_by(&mut bot)? {
+                let (mut state, mut tags, mut moves) = (root.clone(), BTreeSet::new(), Vec::new());
+                for &played in &bot.played {
+                    legal(rules, &state, &mut moves);
+                    moves.retain(|&mv| rules.in_corner(&state, mv, corner) == Some(true));
+                    tags.extend(moves.iter().flat_map(|&mv| rules.clicks(&state, mv)));
+                    state = rules.play(&state, played);
+                }
+                return Ok(Some(CornerWin { line: space.to_texts(root, &bot.played)?, tags }));
+            }
+        }
+        Ok(None)
+    })
+}
+
 /// A solved level in an open session.
 struct Solved<'a, S: Space> {
     space: &'a S,
@@ -128,10 +157,14 @@ impl<'a, S: Space> Solved<'a, S> {
 
     /// Whether the dumb bot with this habit wins its one game.
     fn wins(&self, habit: Habit, judge: &mut Judge<'a, S>) -> Result<bool, Stop> {
+        self.is_won_by(&mut Dumb { habit, judge, played: Vec::new() })
+    }
+
+    fn is_won_by(&self, dumb: &mut Dumb<'_, 'a, S>) -> Result<bool, Stop> {
         let Setup { budget, limits, bot, .. } = *self.setup;
         let patience = budget.unwrap_or(bot.patience(self.line.len()));
         let runs = Runs { count: 1, seed: 0, budget, patience, undos: 0, limits };
-        Ok(runs.play(self.space, self.root, &mut Dumb { habit, judge })?[0].is_some())
+        Ok(runs.play(self.space, self.root, dumb)?[0].is_some())
     }
 
     /// Whether each habit that applies wins. The greedy bot is left out if it needs true distances.

@@ -223,3 +223,10 @@ pub(crate) fn metrics_of_player(name: &str, number: u8) -> [Metric; 3] {
 pub(crate) fn is_share(metric: &str) -> bool {
     metric.starts_with("pass_rate") || matches!(metric, "decision_width" | "dumb_wins" | "attempts_won")
 }
+
+/// A game that a bot won without leaving one corner.
+pub(crate) struct CornerWin {
+    pub(crate) line: Vec<String>,
+    /// The tags that the corner's moves click, in any state on the way.
+    pub(crate) tags: std::collections::BTreeSet<String>,
+}

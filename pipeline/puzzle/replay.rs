@@ -14,6 +14,8 @@ pub(crate) enum Look {
     Drawings,
     /// Each state as a picture, or as text where the game has no pictures.
     Pictures,
+    /// As `Pictures`, with the [`Marks`] of each step.
+    Steps,
     /// Only the last state, as a picture, with its legal moves.
     Choices,
 }
@@ -31,6 +33,15 @@ pub(crate) struct Choice {
     #[serde(rename = "move")]
     pub(crate) text: String,
     pub(crate) clicks: Vec<String>,
+}
+
+/// What a step is about, as tags of the picture's shapes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Marks {
+    /// The clicks of each of its moves.
+    pub(crate) clicks: Vec<Vec<String>>,
+    /// For a deduction, what forces it, if the game says.
+    pub(crate) forcing: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +62,7 @@ pub(crate) struct Replay {
     pub(crate) stars_missed: u32,
     /// The start and the state after each step; for [`Look::Choices`], only the last.
     pub(crate) frames: Vec<Frame>,
+    pub(crate) marks: Vec<Marks>,
     pub(crate) choices: Vec<Choice>,
 }
 
@@ -91,6 +103,7 @@ pub(crate) fn replay<R: Rules>(
     };
     let spent = |played: usize| budget.is_some_and(|budget| played >= budget as usize);
     let play = |state: &mut R::State, step: &str, played: usize| {
+        let mut marks = Marks::default();
         for text in moves_of(step) {
             if rules.won(state) {
                 return Err(format!("`{text}` comes after the game is won"));
@@ -99,9 +112,10 @@ pub(crate) fn replay<R: Rules>(
                 return Err(format!("`{text}` is past the budget of {played}"));
             }
             let mv = rules.parse(state, text).ok_or_else(|| not_legal(rules, state, text))?;
+            marks.clicks.extend((look == Look::Steps).then(|| rules.clicks(state, mv)));
             rules.apply(state, mv);
         }
-        Ok(())
+        Ok(marks)
     };
     let start = state.clone();
     loop {
@@ -111,18 +125,21 @@ pub(crate) fn replay<R: Rules>(
                 replay.broken.push((name, replay.played));
             }
         }
-        if matches!(look, Look::Drawings | Look::Pictures) {
+        if matches!(look, Look::Drawings | Look::Pictures | Look::Steps) {
             replay.frames.push(frame(&state));
         }
         let Some(step) = steps.get(replay.played) else { break };
-        if let Err(illegal) = play(&mut state, step, replay.played) {
-            // A step of several moves may have failed half way, so the steps before it are played anew.
-            state = start;
-            for (played, step) in steps[..replay.played].iter().enumerate() {
-                let _ = play(&mut state, step, played);
+        match play(&mut state, step, replay.played) {
+            Ok(marks) => replay.marks.extend((look == Look::Steps).then_some(marks)),
+            Err(illegal) => {
+                // A step of several moves may have failed half way, so the steps before it are played anew.
+                state = start;
+                for (played, step) in steps[..replay.played].iter().enumerate() {
+                    let _ = play(&mut state, step, played);
+                }
+                replay.illegal = Some(illegal);
+                break;
             }
-            replay.illegal = Some(illegal);
-            break;
         }
         replay.played += 1;
     }

@@ -2,7 +2,7 @@
 
 use super::any_game::Puzzle;
 use super::measure::{self, OwnMetrics, with_solution};
-use super::probe::{Probe, Setup};
+use super::probe::{CornerWin, Probe, Setup};
 use super::question::{Question, StoryOptions, Strategy};
 use super::replay::{Look, Replay, one_move, replay};
 use super::story::{StoryQuery, replay_story};
@@ -168,6 +168,10 @@ impl<S: StorySpace, const MAY_HAVE_STORY: bool> Puzzle for Searched<'_, S, MAY_H
 
     fn measure(&self, probe: Probe, solution: &[String], setup: &Setup) -> Result<Metrics, Stop> {
         measure::take(&self.space, &self.own_metrics, probe, solution, setup)
+    }
+
+    fn corner_win(&self, solution: &[String], setup: &Setup) -> Result<Option<CornerWin>, Stop> {
+        measure::corner_win(&self.space, solution, setup)
     }
 
     fn weak_moves(&self, solution: &[String], setup: &Setup) -> Result<Option<u32>, Stop> {

@@ -17,7 +17,7 @@ use crate::curve::Stage;
 use crate::game::Limits;
 use crate::input::Problem;
 use crate::project::Project;
-use crate::run::{Depth, Run, RunContext, check_examples, cut_short_warning, sample_rejections};
+use crate::run::{Depth, Run, RunContext, cut_short_warning, prepare_examples, sample_rejections};
 use crate::text::tidy;
 use parts::Report;
 
@@ -51,7 +51,7 @@ pub(crate) fn write_report(
     } else {
         revisit(project, samples, context)?
     };
-    check_examples(curve, &mut run.tallies, context)?;
+    prepare_examples(curve, &mut run.tallies, context)?;
 
     let advice = "these levels are what the curve gives now, and `winnable generate` has yet to write them";
     // The page must not depend on where it was made, so it does not say which file is at fault.

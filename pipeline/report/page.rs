@@ -10,22 +10,45 @@ pub(super) const SIGNATURE: &str = "<title>winnable</title>\n<style>";
 
 const MARKUP: &str = include_str!("web/page.html");
 
-const STYLES: [&str; 2] = [include_str!("web/page.css"), include_str!("web/views.css")];
+const STYLES: [&str; 3] =
+    [include_str!("web/page.css"), include_str!("web/views.css"), include_str!("web/viewer.css")];
 
 /// The modules that both pages have, each after those that it imports.
-const VIEWS: [&str; 12] = [
+const VIEWS: &[&str] = &[
     include_str!("web/dom.js"),
     include_str!("web/words.js"),
+    include_str!("web/geometry.js"),
     include_str!("web/picture.js"),
+    include_str!("web/marks.js"),
+    include_str!("web/rulers.js"),
+    include_str!("web/gestures.js"),
+    include_str!("web/board.js"),
     include_str!("web/data.js"),
     include_str!("web/chart.js"),
+    include_str!("web/budget.js"),
     include_str!("web/histogram.js"),
     include_str!("web/climbs.js"),
     include_str!("web/players.js"),
     include_str!("web/stages.js"),
     include_str!("web/gallery.js"),
+    include_str!("web/playback.js"),
+    include_str!("web/facts.js"),
     include_str!("web/viewer.js"),
     include_str!("web/app.js"),
+];
+
+/// The modules that only the studio has, in the same order.
+#[cfg(feature = "studio")]
+const STUDIO: &[&str] = &[
+    include_str!("web/studio/api.js"),
+    include_str!("web/studio/moves.js"),
+    include_str!("web/studio/input.js"),
+    include_str!("web/studio/advice.js"),
+    include_str!("web/studio/match.js"),
+    include_str!("web/studio/editor.js"),
+    include_str!("web/studio/changes.js"),
+    include_str!("web/studio/problem.js"),
+    include_str!("web/studio/main.js"),
 ];
 
 /// The report's page, with these parts embedded in it.
@@ -35,7 +58,7 @@ pub(super) fn report(parts: &str) -> String {
 
 #[cfg(feature = "studio")]
 pub(super) fn studio() -> String {
-    page(&[include_str!("web/play.js"), include_str!("web/studio.js")], "'self'", "")
+    page(STUDIO, "'self'", "")
 }
 
 /// A part as an element that the browser leaves alone. In base 64, no user's text can end it.

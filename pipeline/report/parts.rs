@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::overview::{LEVELS_PER_PART, overview};
 use super::page;
-use super::replays::ReplayEncoder;
+use super::replays::{Line, ReplayEncoder};
 use crate::calibrate::retention::Retention;
 use crate::catalogue::Catalogue;
 use crate::catalogue::variety::Fingerprint;
 use crate::curve::Curve;
 use crate::game::Metrics;
 use crate::input::Problem;
-use crate::run::{Tally, background};
+use crate::run::{Example, Tally, background};
 
 /// The most values of one metric that a stage's histogram is drawn from.
 const VALUES: usize = 2000;
@@ -69,16 +69,15 @@ impl Report<'_> {
     fn levels(&self, place: usize) -> Result<Value, Problem> {
         let mut encoder = ReplayEncoder::default();
         for entry in self.catalogue.levels.iter().skip(place * LEVELS_PER_PART).take(LEVELS_PER_PART) {
-            let origin = json!({"seed": entry.seed, "params": entry.params, "idle_removed": entry.idle_removed, "file": entry.file, "line": entry.line, "budget_curve": entry.budget_curve});
+            let origin = json!({"seed": entry.seed, "params": entry.params, "idle_removed": entry.idle_removed, "file": entry.file, "line": entry.line, "budget_curve": entry.budget_curve, "budget_rate": entry.budget_rate});
+            let line = Line {
+                level: &entry.level,
+                attempt: entry.attempt(),
+                budget: entry.budget(),
+                steps: &entry.solution,
+            };
             encoder
-                .add(
-                    self.curve.game.as_ref(),
-                    &entry.level,
-                    entry.attempt(),
-                    &entry.solution,
-                    entry.budget(),
-                    origin,
-                )
+                .add(self.curve.game.as_ref(), &line, origin)
                 .map_err(|fault| Problem::game_failed(format!("level {}", entry.number), &fault))?;
         }
         Ok(encoder.finish())
@@ -92,9 +91,10 @@ impl Report<'_> {
         let tally = tallies.find(|(stage, _)| stage.name == *name).map_or(&none, |(_, tally)| tally);
         let mut encoder = ReplayEncoder::default();
         for (reason, examples) in &tally.examples {
-            for example in examples {
-                let about = json!({"reason": reason, "why": example.why, "seed": example.origin.seed()});
-                encoder.add_still(self.curve.game.as_ref(), &example.level, about);
+            for Example { origin, level, budget, solution, attempt, corner, why, .. } in examples {
+                let about = json!({"reason": reason, "why": why, "seed": origin.seed(), "corner": corner});
+                let line = Line { level, attempt: *attempt, budget: *budget, steps: solution };
+                encoder.add_if_drawn(self.curve.game.as_ref(), &line, about);
             }
         }
         let thin = |values: &[f64]| {

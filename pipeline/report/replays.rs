@@ -3,14 +3,16 @@
 //! A big logic puzzle has hundreds of frames of hundreds of shapes, and a step changes a few. So
 //! each distinct shape is stored once, and a frame is `[width, height, deltas]`. A delta is a shape's
 //! number, or `[from, count]` for shapes copied from the frame before. A frame of text is a string.
+//!
+//! Each step has marks, `[moves, forcing]`: the tags that each of its moves clicks, and those that force it.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::game::picture::Shape;
-use crate::puzzle::{AnyGame, Frame, GraphFormat, Look, budget_of, guard};
+use crate::game::picture::{Shape, is_button};
+use crate::puzzle::{AnyGame, Frame, GraphFormat, Look, Marks, budget_of, guard};
 use crate::search::Fault;
 
 #[derive(Default)]
@@ -27,37 +29,39 @@ enum FrameDelta {
     Run(usize, usize),
 }
 
+/// A level, and steps to play in it.
+pub(super) struct Line<'a> {
+    pub(super) level: &'a Value,
+    pub(super) attempt: Option<u32>,
+    pub(super) budget: Option<u32>,
+    pub(super) steps: &'a [String],
+}
+
 impl ReplayEncoder {
-    /// Adds the replay of `steps`, with the keys of `about` beside it.
-    pub(super) fn add(
-        &mut self,
-        game: &dyn AnyGame,
-        level: &Value,
-        attempt: Option<u32>,
-        steps: &[String],
-        budget: Option<u32>,
-        mut about: Value,
-    ) -> Result<(), Fault> {
-        let (replay, chart) = guard(|| {
-            let replay = game.open_attempt(level, attempt)?.replay(steps, budget, Look::Pictures)?;
-            Ok::<_, Fault>((replay, game.puzzle_graph(level, GraphFormat::Svg)?))
-        })?;
+    /// Adds a replay, with the keys of `about` beside it.
+    pub(super) fn add(&mut self, game: &dyn AnyGame, line: &Line, mut about: Value) -> Result<(), Fault> {
+        let Line { level, attempt, budget, steps } = *line;
+        let play = |look| guard(|| game.open_attempt(level, attempt)?.replay(steps, budget, look));
+        // A game whose `clicks` fails can still be watched.
+        let replay = play(Look::Steps).or_else(|_| play(Look::Pictures))?;
         // As text, because JavaScript would round a big number in it and reorder its keys.
         about["level"] = level.to_string().into();
         about["budget"] = budget.into();
         about["attempt"] = attempt.into();
-        about["steps"] = steps.into();
+        about["steps"] = steps[..replay.played].into();
+        about["won"] = replay.won.into();
+        about["stars"] = replay.rating.into();
         about["frames"] = self.frames(&replay.frames);
-        about["chart"] = chart.into();
+        about["marks"] = replay.marks.into_iter().map(marks).collect();
+        about["chart"] = guard(|| game.puzzle_graph(level, GraphFormat::Svg))?.into();
         self.replays.push(about);
         Ok(())
     }
 
-    /// Adds a level's start alone. One that the game cannot draw is still listed, with no frame.
-    pub(super) fn add_still(&mut self, game: &dyn AnyGame, level: &Value, mut about: Value) {
-        if level.is_null()
-            || self.add(game, level, None, &[], budget_of(game.about(), level), about.clone()).is_err()
-        {
+    /// Adds a level that may be faulty. One that the game cannot draw is still listed, with no frame.
+    pub(super) fn add_if_drawn(&mut self, game: &dyn AnyGame, line: &Line, mut about: Value) {
+        let line = Line { budget: line.budget.or(budget_of(game.about(), line.level)), ..*line };
+        if line.level.is_null() || self.add(game, &line, about.clone()).is_err() {
             about["frames"] = json!([]);
             self.replays.push(about);
         }
@@ -106,6 +110,11 @@ impl ReplayEncoder {
             self.shapes.len() - 1
         })
     }
+}
+
+fn marks(Marks { mut clicks, forcing }: Marks) -> Value {
+    clicks.iter_mut().for_each(|clicks| clicks.retain(|click| !is_button(click)));
+    json!([clicks, forcing])
 }
 
 /// Rounds every number to three decimals, since an `f32` such as 0.1 would print as 0.10000000149.

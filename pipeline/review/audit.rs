@@ -138,10 +138,21 @@ impl Audit<'_> {
 
 /// Solves and measures a level, and finds every reason for which these criteria would reject it.
 pub(super) fn judge(analyzer: Analyzer, criteria: &Criteria, record: &Record) -> Examined {
+    judge_and(analyzer, criteria, record, |_| Ok(()))
+}
+
+/// As [`judge`], and then has `more` take further measurements.
+pub(super) fn judge_and(
+    analyzer: Analyzer,
+    criteria: &Criteria,
+    record: &Record,
+    more: impl Fn(&mut Analysis) -> Result<(), Stop>,
+) -> Examined {
     let filter = Filter::new(&analyzer, criteria);
     let mut level = examine(analyzer, record, |analysis, findings| {
         *findings = filter.apply(analysis, Some(record))?;
-        analysis.take_usual(Aids::Skip)
+        analysis.take_usual(Aids::Skip)?;
+        more(analysis)
     });
     let doubt = ambiguity(&level.verdict).filter(|_| !criteria.allow.contains(&Rejection::Ambiguous));
     level.findings.extend(doubt.map(|why| Rejected::new(MAY_BE_AMBIGUOUS, why)));

@@ -4,6 +4,7 @@
 //! nearest to passing, so the first offers have about as few changes as will do.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -22,9 +23,10 @@ use crate::steps::analyze::Analyzer;
 use crate::steps::filter::{Distance, WRONG_PAR};
 use crate::steps::generate::identity;
 
-/// The levels tried in the first round and in each later one, and how many a round goes on from.
+/// The levels tried in the first round, in each later one and in any before a deadline, and how many a round goes on from.
 const FIRST_ROUND: usize = 200;
 const LATER_ROUNDS: usize = 60;
+const SHORT_ROUNDS: usize = 32;
 const GOES_ON_FROM: usize = 3;
 
 /// How often `mutate` is called for each level wanted, since it may repeat itself or give nothing.
@@ -42,7 +44,13 @@ pub(crate) struct Mender<'a> {
     pub(crate) effort: usize,
     pub(crate) seed: u32,
     pub(crate) context: &'a RunContext,
+    /// Another way to change a level, for where `mutate` gives nothing.
+    pub(crate) other_change: Option<OtherChange<'a>>,
+    /// When to stop, if someone is waiting. Rounds are then short, and the first offer comes sooner.
+    pub(crate) deadline: Option<Instant>,
 }
+
+type OtherChange<'a> = &'a (dyn Fn(&Value, &mut Rng) -> Result<Option<Value>, Stop> + Sync);
 
 pub(crate) struct Mended {
     pub(crate) original: Examined,
@@ -100,6 +108,10 @@ impl Mender<'_> {
         Ok(mended)
     }
 
+    fn has_time(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline) && !self.context.limits.is_cancelled()
+    }
+
     /// `level` in the place of the record's, if it passes.
     fn offer(&self, record: &Record, level: &Value) -> Result<Option<Offer>, Stop> {
         let game = self.analyzer.game;
@@ -125,10 +137,13 @@ impl Mender<'_> {
         for level in of.iter().filter(|_| self.criteria.range("idle_parts").is_some()) {
             parts.extend(guard(|| game.parts(level))?.unwrap_or_default());
         }
-        let mutations = of.iter().cycle().take(wanted * CALLS_PER_LEVEL);
-        let mutations =
-            mutations.filter_map(|from| mutated(game, from, &self.params, rng.next_u32()).transpose());
-        for level in parts.into_iter().map(Ok).chain(mutations) {
+        let change =
+            |from: &Value| match (mutated(game, from, &self.params, rng.next_u32())?, self.other_change) {
+                (None, Some(other_change)) => other_change(from, rng),
+                (mutated, _) => Ok(mutated),
+            };
+        let calls = of.iter().cycle().take(wanted * CALLS_PER_LEVEL).take_while(|_| self.has_time());
+        for level in parts.into_iter().map(Ok).chain(calls.map(change).filter_map(Result::transpose)) {
             let level = level?;
             levels.extend(seen.insert(identity(game, &level)?).then_some(level));
             if levels.len() == wanted {
@@ -143,8 +158,12 @@ impl Mender<'_> {
         let (mut rng, mut seen) = (Rng::new(self.seed), HashSet::from([identity(game, &record.level)?]));
         let (mut nearest, mut worst) = (vec![record.level.clone()], None);
         while mended.offers.len() < self.offers && mended.tried < self.effort && !nearest.is_empty() {
-            let wanted =
-                if mended.tried == 0 { FIRST_ROUND } else { LATER_ROUNDS }.min(self.effort - mended.tried);
+            let round = match (self.deadline, mended.tried) {
+                (Some(_), _) => SHORT_ROUNDS,
+                (None, 0) => FIRST_ROUND,
+                (None, _) => LATER_ROUNDS,
+            };
+            let wanted = round.min(self.effort - mended.tried);
             let levels = self.neighbours(&nearest, wanted, &mut rng, &mut seen)?;
             mended.tried += levels.len();
             let read = |level: Value| {
@@ -152,7 +171,7 @@ impl Mender<'_> {
                 Ok((gauge.read(&level, worst)?.distance, size(&changes(&record.level, &level)), level))
             };
             let read: Vec<Result<(Distance, usize, Value), Stop>> =
-                levels.into_par_iter().map(read).collect();
+                levels.into_par_iter().filter(|_| self.has_time()).map(read).collect();
             let mut read = read.into_iter().collect::<Result<Vec<_>, _>>()?;
             read.sort_by(|a, b| {
                 a.0.tests_left.cmp(&b.0.tests_left).then(a.0.gap.total_cmp(&b.0.gap)).then(a.1.cmp(&b.1))
@@ -173,7 +192,7 @@ impl Mender<'_> {
     }
 }
 
-fn changes(from: &Value, to: &Value) -> Vec<Change> {
+pub(super) fn changes(from: &Value, to: &Value) -> Vec<Change> {
     let mut changes = Vec::new();
     add_changes(String::new(), from, to, &mut changes);
     changes
@@ -197,7 +216,7 @@ fn add_changes(at: String, from: &Value, to: &Value, changes: &mut Vec<Change>) 
 }
 
 /// How many letters and other values differ.
-fn size(changes: &[Change]) -> usize {
+pub(super) fn size(changes: &[Change]) -> usize {
     let size = |Change { from, to, .. }: &Change| match from.as_str().zip(to.as_str()) {
         Some((from, to)) => strsim::levenshtein(from, to),
         None => 1,

@@ -4,8 +4,12 @@
 mod audit;
 mod batch;
 mod conform;
+#[cfg(feature = "studio")]
+pub(crate) mod design;
 pub(crate) mod mend;
 mod replay;
+#[cfg(feature = "studio")]
+mod small_change;
 mod solve;
 mod spikes;
 mod verify;

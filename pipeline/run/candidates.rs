@@ -175,6 +175,9 @@ impl<'a> Candidates<'a> {
                 level: level.clone(),
                 budget,
                 states,
+                solution: candidate.solution.clone(),
+                attempt: candidate.attempt,
+                corner: None,
                 why: why.clone(),
             });
         }

@@ -12,7 +12,7 @@ use crate::input::{self, Problem};
 use crate::puzzle::{CUT_SHORT, Check, GameKind, guard};
 use crate::search::Stop;
 use crate::steps::Steps;
-use crate::steps::analyze::Analyzer;
+use crate::steps::analyze::{Analyzer, BotRuns};
 use crate::steps::filter::Filter;
 use crate::steps::generate::{Generator, Origin};
 use crate::steps::keep::{Evaluated, Kept, StepError};
@@ -102,6 +102,19 @@ impl<'a> Evaluator<'a> {
                 && self.attempt(example.origin, || Ok(guard(check)?))? == Some(Check::CutShort)
             {
                 example.why += &format!(" That rests on {CUT_SHORT}.");
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each example of `dominated` the corner bot's win as its solution.
+    pub(super) fn add_corner_wins(&self, tally: &mut Tally) -> Result<(), Problem> {
+        let analyzer = &self.steps.analyzer;
+        for example in tally.examples.get_mut(Rejection::Dominated.name()).into_iter().flatten() {
+            let setup = analyzer.setup(example.budget, BotRuns::First);
+            let play = || analyzer.game.open(&example.level)?.corner_win(&example.solution, &setup);
+            if let Some(win) = self.attempt(example.origin, || Ok(guard(play)?))? {
+                (example.solution, example.corner) = (win.line, Some(win.tags));
             }
         }
         Ok(())

@@ -12,13 +12,14 @@ use super::locked::LockedLevels;
 use super::tally::Tally;
 use crate::catalogue::{Entry, Lock};
 use crate::curve::{Curve, Stage};
+use crate::game::Rejection;
 use crate::input::{Problem, Record};
 use crate::puzzle::{budget_of, guard, with_budget};
 use crate::search::Fault;
 use crate::steps::Steps;
 use crate::steps::analyze::Analyzer;
 use crate::steps::filter::Rejected;
-use crate::steps::generate::{Origin, identity};
+use crate::steps::generate::{Generator, Origin, identity};
 use crate::steps::keep::{Evaluated, Kept, put_in_order};
 use crate::steps::solve::{Allowance, allowance};
 
@@ -59,7 +60,11 @@ impl<'a> HandMade<'a> {
         let evaluator = |place: usize| {
             Evaluator::new(curve, stage, place as u32, &Value::Null, stage.criteria.clone(), context)
         };
-        let open = self.open_places(&evaluator(0))?;
+        let first = evaluator(0);
+        let ((open, duplicates), generator) = (self.open_places(&first)?, first.steps.generator);
+        self.faults.extend(
+            duplicates.iter().map(|(place, rejected)| fault(generator, Origin::HandMade(*place), rejected)),
+        );
         let alike: Vec<_> =
             open.chunk_by(|&a, &b| stage.settings_at(a as u32) == stage.settings_at(b as u32)).collect();
         let (mut levels, mut tally) = (Vec::new(), Tally::default());
@@ -72,8 +77,12 @@ impl<'a> HandMade<'a> {
         Ok((levels, tally))
     }
 
-    /// The places of the stage's levels that are neither locked nor forbidden duplicates.
-    fn open_places(&mut self, evaluator: &Evaluator) -> Result<Vec<usize>, Problem> {
+    /// The places of the stage's levels that are neither locked nor forbidden duplicates, and those of the duplicates.
+    pub(super) fn open_places(
+        &mut self,
+        evaluator: &Evaluator,
+    ) -> Result<(Vec<usize>, Vec<(usize, Rejected)>), Problem> {
+        let mut duplicates = Vec::new();
         let (Steps { generator, analyzer, .. }, mut open) = (&evaluator.steps, Vec::new());
         for (index, record) in generator.stage.records.iter().enumerate() {
             let place = generator.place(Origin::HandMade(index));
@@ -89,14 +98,17 @@ impl<'a> HandMade<'a> {
             *copy += 1;
             match self.places.get(&identity) {
                 Some(first) if !evaluator.allows_duplicates() => {
-                    self.faults.push(format!("{place}: duplicate: it is the level at {first}"));
+                    duplicates.push((
+                        index,
+                        Rejected::new(Rejection::Duplicate, format!("it is the level at {first}")),
+                    ));
                 }
                 _ if *copy <= locked.len() => {}
                 _ => open.push(index),
             }
             self.places.entry(identity).or_insert(place);
         }
-        Ok(open)
+        Ok((open, duplicates))
     }
 
     /// A line for each locked level that has been changed or removed in its file.
@@ -131,11 +143,13 @@ fn evaluate(evaluator: Evaluator, places: &[usize]) -> Result<(Vec<Kept>, Vec<St
     let (mut sound, faulty): (Vec<_>, Vec<_>) =
         candidates.take(places.len() as u32)?.into_iter().partition(|it| it.rejections.is_empty());
     let faults = faulty.iter().flat_map(|Evaluated { origin, rejections, .. }| {
-        rejections
-            .iter()
-            .map(move |Rejected { name, why, .. }| format!("{}: {name}: {why}", generator.place(*origin)))
+        rejections.iter().map(move |rejected| fault(generator, *origin, rejected))
     });
     Ok((candidates.keep(&mut sound, 1.0)?, faults.collect()))
+}
+
+fn fault(generator: Generator, origin: Origin, Rejected { name, why, .. }: &Rejected) -> String {
+    format!("{}: {name}: {why}", generator.place(origin))
 }
 
 /// Whether a file's level would ship just as this entry does, budget and all.

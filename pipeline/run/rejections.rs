@@ -27,15 +27,17 @@ pub(crate) fn sample_rejections(
     Ok(tally)
 }
 
-/// Checks the examples of impossible levels in each stage's tally, before they are shown.
-pub(crate) fn check_examples(
+/// Makes each stage's examples ready to show: checks the impossible ones, and finds how the dominated ones are won.
+pub(crate) fn prepare_examples(
     curve: &Curve,
     tallies: &mut [Tally],
     context: &RunContext,
 ) -> Result<(), Problem> {
     for (stage, tally) in curve.stages.iter().zip(tallies) {
         if let Some(segment) = stage.segments.first() {
-            Evaluator::of_segment(curve, stage, segment, context).check_examples(tally)?;
+            let evaluator = Evaluator::of_segment(curve, stage, segment, context);
+            evaluator.check_examples(tally)?;
+            evaluator.add_corner_wins(tally)?;
         }
     }
     Ok(())

@@ -77,8 +77,16 @@ impl<'a> Sampler<'a> {
     pub(super) fn reject(&mut self, Kept { entry, .. }: &Kept, Rejected { name, why, .. }: Rejected) {
         self.kept -= 1;
         let origin = Origin::Seed(entry.seed.expect("a sampled level has a seed"));
-        let example =
-            || Example { origin, level: entry.level.clone(), budget: entry.budget(), states: 0, why };
+        let example = || Example {
+            origin,
+            level: entry.level.clone(),
+            budget: entry.budget(),
+            states: 0,
+            solution: entry.solution.clone(),
+            attempt: entry.attempt(),
+            corner: None,
+            why,
+        };
         self.candidates.tally.reject(&name, example);
     }
 

@@ -1,6 +1,6 @@
 //! What became of a stage's candidates, and why a stage could not be filled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -32,8 +32,13 @@ pub(crate) struct Example {
     /// Null if the seed gave none.
     pub(crate) level: Value,
     /// The budget that it was solved under, and the states that solving took.
-    pub(super) budget: Option<u32>,
+    pub(crate) budget: Option<u32>,
     pub(super) states: u64,
+    /// A win, if it has one, and the seed of the luck that it needs.
+    pub(crate) solution: Vec<String>,
+    pub(crate) attempt: Option<u32>,
+    /// If the win is the corner bot's: the tags of its corner.
+    pub(crate) corner: Option<BTreeSet<String>>,
     pub(crate) why: String,
 }
 

@@ -25,6 +25,9 @@ pub(crate) trait Deduce: Rules {
     /// Sets the metrics of these steps that not every logic game has.
     fn measure_steps(_steps: &[Step<Self::Move>], _metrics: &mut Metrics) {}
 
+    /// The tags of the shapes that force a step, given the state before it. See [`Logic::forcing`].
+    fn forcing_tags(&self, state: &Self::State, moves: &[Self::Move], reason: &str) -> Vec<String>;
+
     /// See [`Logic::advice`].
     fn advise(&self, stuck: &Self::State) -> Option<String>;
 }
@@ -40,9 +43,19 @@ impl<L: Logic> Deduce for L {
         Ok(deduce_in_time(self, from, meter)?.0)
     }
 
+    fn forcing_tags(&self, state: &L::State, _: &[L::Move], reason: &str) -> Vec<String> {
+        let made = easiest(self, state).filter(|(_, deduction)| deduction.reason == reason);
+        made.map_or_else(Vec::new, |(technique, _)| self.forcing(technique, state))
+    }
+
     fn advise(&self, stuck: &L::State) -> Option<String> {
         self.advice(stuck)
     }
+}
+
+/// The first technique that finds anything, and what it finds.
+fn easiest<L: Logic>(rules: &L, state: &L::State) -> Option<(usize, Deduction<L::Move>)> {
+    (0..L::LADDER.len()).find_map(|technique| Some((technique, rules.deduce(technique, state)?)))
 }
 
 type Deduced<L> = (Vec<Step<<L as Rules>::Move>>, <L as Rules>::State);
@@ -53,9 +66,7 @@ fn deduce_in_time<L: Logic>(rules: &L, mut state: L::State, meter: &mut Meter) -
     let mut steps: Vec<Step<L::Move>> = Vec::new();
     while !rules.won(&state) {
         meter.spend(0)?;
-        let found =
-            (0..L::LADDER.len()).find_map(|technique| Some((technique, rules.deduce(technique, &state)?)));
-        let Some((technique, deduction)) = found else { break };
+        let Some((technique, deduction)) = easiest(rules, &state) else { break };
         let open = rules.open(technique, &state);
         // A deduction that changes nothing would be found again for ever. Only a repeat pays for the check.
         let is_repeat = steps.last().is_some_and(|last| last.deduction.reason == deduction.reason);

@@ -4,9 +4,6 @@ use super::board::{CLOSED, Cell, FLAG, MINE, View};
 use crate::game::Picture;
 use crate::game::picture::{Paint, Shape};
 
-/// The tag of the button that makes the next click a flag.
-pub(super) const FLAG_TOOL: &str = "flag";
-
 /// A won board shows a flag on every closed cell, as the classic game does.
 fn shown(view: &View, cell: Cell) -> u8 {
     if view.cleared() && view.spots[cell].is_covered() { FLAG } else { view.spots[cell].shown }
@@ -39,22 +36,20 @@ pub(super) fn text(view: &View, marked: impl Fn(Cell) -> Option<char>) -> String
 
 pub(super) fn picture(view: &View) -> Picture {
     let size = view.size;
-    // The counter and the flag button need some width even over a narrow board.
-    let (width, height) = (size.width as f32, size.height as f32);
-    let mut picture = Picture::new(width.max(4.0) + 0.2, height + 1.4);
-    picture.add(Shape::rect(0.1, 0.1, 0.94, 0.94, 0.2).fill(Paint::Board).tag(FLAG_TOOL));
-    flag(&mut picture, 0.1, 0.1);
-    picture.add(Shape::text(width.max(4.0) / 2.0 + 0.65, 0.6, 0.42, counter(view)).fill(Paint::Muted));
-    picture.add(Shape::rect(0.0, 1.2, width + 0.2, height + 0.2, 0.15).fill(Paint::Board));
+    // The counter needs some width even under a narrow board.
+    let (width, height) = (size.width as f32 + 0.2, size.height as f32 + 0.2);
+    let mut picture = Picture::new(width.max(4.0), height + 0.9);
+    picture.add(Shape::rect(0.0, 0.0, width, height, 0.15).fill(Paint::Board));
+    picture.add(Shape::text(picture.width / 2.0, height + 0.5, 0.5, counter(view)).tag("counter"));
     for cell in size.cells() {
         let [row, column] = size.place(cell);
-        let (x, y) = (column as f32 + 0.13, row as f32 + 1.33);
-        let square = Shape::rect(x, y, 0.94, 0.94, 0.1);
+        let (x, y) = (column as f32 + 0.13, row as f32 + 0.13);
+        let square = Shape::rect(x, y, 0.94, 0.94, 0.1).tag(size.name(cell));
         let shown = shown(view, cell);
         picture.add(match shown {
-            CLOSED => square.fill(Paint::Muted).tag(size.name(cell)),
-            FLAG => square.fill(Paint::Board).stroke(Paint::Muted).tag(size.name(cell)),
-            MINE => square.fill(Paint::Accent).label("*"),
+            CLOSED => square.fill(Paint::Muted),
+            FLAG => square.fill(Paint::Board).stroke(Paint::Muted),
+            MINE => square.fill(Paint::Piece(0)).label("✹"),
             _ => square.fill(Paint::Paper),
         });
         match shown {

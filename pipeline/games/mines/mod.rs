@@ -32,6 +32,9 @@ impl Game for Mines {
     fn about(&self) -> About {
         About::new("mines", "Open every cell that is not a mine, by deduction from the first click")
             .starter(include_str!("starter.toml"))
+            .notation("`3,4` opens the cell in row 3 and column 4, counted from 0, and `3,4F` flags it.")
+            .loss("that cell is a mine")
+            .with_covered_cells()
             .without_bots()
             .tolerate(Rejection::Ambiguous)
             .metric("cells", "width times height")

@@ -3,8 +3,9 @@
 use super::board::{Board, Cell, Click, FLAG, View};
 use super::draw;
 use super::solve::{Grade, Sweeper};
-use crate::game::kit::parse_cell;
-use crate::game::{Answer, Meter, Picture, Rules};
+use crate::game::kit::{parse_cell, series};
+use crate::game::picture::TOOL;
+use crate::game::{Answer, Deduction, Meter, Picture, Rules};
 
 impl Rules for Board {
     type State = View;
@@ -63,13 +64,29 @@ impl Rules for Board {
         if within.is_some_and(|within| line.len() > within as usize) {
             return Some(Answer::impossible());
         }
-        let mut view = from.clone();
-        // The sweeper trusts flags, so open the wrongly flagged cells first.
-        for cell in from.select(|spot| spot.shown == FLAG).filter(|&cell| !self.field.mined(cell)) {
-            view.show(cell, self.field.under(cell));
+        // Deduction trusts flags, so the wrongly flagged cells are opened first.
+        let wrong: Vec<_> =
+            from.select(|spot| spot.shown == FLAG).filter(|&cell| !self.field.mined(cell)).collect();
+        let (mut view, mut opened) = (from.clone(), Vec::new());
+        for click in wrong.iter().map(|&cell| Click { cell, flag: false }) {
+            if !view.cleared() && click.is_legal(&view) {
+                self.apply(&mut view, click);
+                opened.push(click);
+            }
         }
+        let places = series(wrong.iter().map(|&cell| from.size.name(cell)), "and");
+        let correction = match wrong.len() {
+            0 => None,
+            1 => {
+                Some(Deduction::new(opened, format!("the flag at {places} is wrong, and that cell is safe")))
+            }
+            _ => Some(Deduction::new(
+                opened,
+                format!("the flags at {places} are wrong, and those cells are safe"),
+            )),
+        };
         Some(match Sweeper::new(view).run(&self.field, Grade::Expert, meter) {
-            Ok(_) => Answer::line(line),
+            Ok(_) => Answer { correction, ..Answer::line(line) },
             Err(limit) => Answer::unknown(limit),
         })
     }
@@ -88,7 +105,7 @@ impl Rules for Board {
     }
 
     fn clicks(&self, view: &View, click: Click) -> Vec<String> {
-        let tool = click.flag.then(|| draw::FLAG_TOOL.to_owned());
+        let tool = click.flag.then(|| format!("{TOOL}flag"));
         tool.into_iter().chain([view.size.name(click.cell)]).collect()
     }
 }

@@ -6,9 +6,6 @@ use crate::game::Picture;
 use crate::game::kit::cell_name;
 use crate::game::picture::{Paint, Shape};
 
-/// The tag of the button that makes the next click a cross.
-pub(super) const CROSS_TOOL: &str = "cross";
-
 /// Each line's clue as it is printed, the rows' and then the columns'.
 fn printed(clues: &Clues) -> [Vec<Vec<String>>; 2] {
     let print = |runs: &Vec<u32>| {
@@ -69,35 +66,42 @@ pub(super) fn undecided(size: Size, stuck: &Grid, pixel: impl Fn(Cell) -> Option
 }
 
 pub(super) fn picture(clues: &Clues, grid: &Grid, won: bool) -> Picture {
-    /// The room that one number of a clue takes.
+    /// The height that one number of a column's clue takes.
     const STEP: f32 = 0.75;
+    let width_of = |run: &String| 0.38 * (run.len() + 1) as f32;
     let size = clues.size;
     let [rows, columns] = printed(clues);
-    let [left, top] = [&rows, &columns].map(|clues| (longest(clues) as f32 * STEP).max(1.0) + 0.2);
+    let left = rows.iter().map(|clue| clue.iter().map(width_of).sum()).fold(0.0, f32::max) + 0.1;
+    let top = longest(&columns) as f32 * STEP + 0.1;
     let (right, bottom) = (left + size.width as f32, top + size.height as f32);
     let mut picture = Picture::new(right + 0.1, bottom + 0.1);
 
     for (line, clue) in rows.iter().chain(&columns).enumerate() {
         let done = runs_of(grid.lines[line].filled).eq(clues.lines[line].iter().copied());
-        let (row, column) = size.cell(line, 0);
-        for (back, run) in clue.iter().rev().enumerate() {
-            let away = 0.1 + (back as f32 + 0.5) * STEP;
-            let (x, y) = if line < size.height {
-                (left - away, top + row as f32 + 0.5)
-            } else {
-                (left + column as f32 + 0.5, top - away)
-            };
-            picture.add(Shape::text(x, y, 0.55, run).fill(if done { Paint::Muted } else { Paint::Ink }));
+        let ((row, column), is_row, mut away) = (size.cell(line, 0), line < size.height, 0.1);
+        let (x, y) = (left + column as f32, top + row as f32);
+        for run in clue.iter().rev() {
+            let room = if is_row { width_of(run) } else { STEP };
+            let middle = away + room / 2.0;
+            let (x, y) = if is_row { (left - middle, y + 0.5) } else { (x + 0.5, top - middle) };
+            picture.add(Shape::text(x, y, 0.6, run).fill(if done { Paint::Muted } else { Paint::Ink }));
+            away += room;
         }
+        // Unseen, so that a step can mark the line that it names, with its clue.
+        let whole = match is_row {
+            true => Shape::rect(left - away, y, right - left + away, 1.0, 0.1),
+            false => Shape::rect(x, top - away, 1.0, bottom - top + away, 0.1),
+        };
+        picture.add(whole.tag(size.name(line)));
     }
     picture.add(Shape::rect(left, top, size.width as f32, size.height as f32, 0.0).fill(Paint::Board));
     for cell in size.cells() {
-        let square = Shape::rect(left + cell.1 as f32 + 0.04, top + cell.0 as f32 + 0.04, 0.92, 0.92, 0.06);
+        let square = Shape::rect(left + cell.1 as f32 + 0.04, top + cell.0 as f32 + 0.04, 0.92, 0.92, 0.06)
+            .tag(cell_name(cell.0, cell.1));
         picture.add(match grid.get(cell) {
             Some(true) => square.fill(Paint::Ink),
-            _ if won => square.fill(Paint::Paper),
-            Some(false) => square.fill(Paint::Paper).label("×"),
-            None => square.fill(Paint::Paper).tag(cell_name(cell.0, cell.1)),
+            Some(false) if !won => square.fill(Paint::Paper).label("×"),
+            _ => square.fill(Paint::Paper),
         });
     }
     // A rule after every fifth line helps the player count.
@@ -106,9 +110,6 @@ pub(super) fn picture(clues: &Clues, grid: &Grid, won: bool) -> Picture {
     let down = fifths(size.width).map(|x| ([left + x, top], [left + x, bottom]));
     for (from, to) in across.chain(down) {
         picture.add(Shape::line(from, to, 0.06).stroke(Paint::Muted));
-    }
-    if !won {
-        picture.add(Shape::rect(0.1, 0.1, 0.9, 0.9, 0.2).fill(Paint::Board).label("×").tag(CROSS_TOOL));
     }
     picture
 }

@@ -37,6 +37,9 @@ impl Game for Nonogram {
     fn about(&self) -> About {
         About::new("nonogram", "Fill cells so that each row and column shows its runs, and a picture appears")
             .starter(include_str!("starter.toml"))
+            .notation(
+                "`3,4` fills the cell in row 3 and column 4, counted from 0, and `3,4x` crosses it out.",
+            )
             .without_bots()
             .metric("cells", "width times height")
             .metric("filled", "the share of cells that are filled")

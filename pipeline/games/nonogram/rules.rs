@@ -8,6 +8,7 @@ use super::line::runs_of;
 use super::puzzle::{Mark, Puzzle, list};
 use super::search::Found;
 use crate::game::kit::{cell_name, parse_cell};
+use crate::game::picture::TOOL;
 use crate::game::{Answer, Meter, Picture, Rules};
 
 impl Rules for Puzzle {
@@ -86,7 +87,7 @@ impl Rules for Puzzle {
     }
 
     fn clicks(&self, _: &Grid, mark: Mark) -> Vec<String> {
-        let tool = (!mark.filled).then(|| draw::CROSS_TOOL.to_owned());
+        let tool = (!mark.filled).then(|| format!("{TOOL}cross"));
         tool.into_iter().chain([cell_name(mark.cell.0, mark.cell.1)]).collect()
     }
 }

@@ -52,12 +52,14 @@ pub(super) fn picture(rules: &PilesRules, state: &State) -> Picture {
         let x = (width - board_width) / 2.0 + ACROSS * (column as f32 + 0.5 + 0.5 * (row % 2) as f32);
         let y = 2.1 + DOWN * row as f32;
         picture.add(hexagon(x, y).fill(Paint::Paper).stroke(Paint::Muted).tag(board.name(cell)));
-        stack(&mut picture, rules, state.cells[cell], x, y);
+        picture.add(Shape::text(x, y + 0.82, 0.24, board.name(cell)).fill(Paint::Muted));
+        stack(&mut picture, rules, state.cells[cell], x, y - 0.05);
     }
     for (slot, pile) in rules.in_hand(state) {
         let x = width / 2.0 + ACROSS * (slot as f32 - (rules.hand - 1) as f32 / 2.0);
         picture.add(hexagon(x, hand_y).fill(Paint::Board).stroke(Paint::Accent).tag(format!("slot {slot}")));
-        stack(&mut picture, rules, pile, x, hand_y);
+        picture.add(Shape::text(x, hand_y + 0.82, 0.24, slot.to_string()).fill(Paint::Muted));
+        stack(&mut picture, rules, pile, x, hand_y - 0.05);
     }
     picture
 }

@@ -27,7 +27,7 @@ impl Game for Piles {
 
     fn about(&self) -> About {
         About::new("piles", "Stacks of tiles that merge and clear on a hexagonal board")
-            .starter(include_str!("starter.toml"))
+            .starter(include_str!("starter.toml")).notation("`2@1,3` puts the pile in slot 2 of the hand on the cell 1,3. `a4` is four tiles of the colour a.").loss("no cell is free for a pile")
             .variant("hand")
             .with_parts()
             .metric("cells", "open cells on the board")

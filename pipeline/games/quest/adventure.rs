@@ -1,5 +1,7 @@
 //! A checked adventure: its things, rooms and steps, and what a step does to a state.
 
+use std::sync::OnceLock;
+
 use super::state::{Field, State};
 use crate::game::Story;
 
@@ -108,6 +110,8 @@ pub(crate) struct Adventure {
     pub(super) start: State,
     /// The story without its warnings, which are worked out only when someone asks.
     pub(super) plot: Story,
+    /// Each room's column and row on the map, once one has been drawn.
+    pub(super) floor_plan: OnceLock<Vec<[usize; 2]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

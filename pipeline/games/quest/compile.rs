@@ -77,6 +77,7 @@ pub(super) fn compile(level: &Level) -> Result<Adventure, Invalid> {
         interchangeable,
         start: start_state,
         plot: plot(level)?,
+        floor_plan: Default::default(),
     };
     refuse_duplicate_texts(&adventure)?;
     Ok(adventure)

@@ -4,6 +4,7 @@ mod adventure;
 mod chart;
 mod compile;
 mod draw;
+mod floor_plan;
 mod fold;
 mod generate;
 mod graph;
@@ -50,7 +51,7 @@ impl Game for Quest {
             "quest",
             "A point-and-click adventure of rooms, locks and keys, in which nobody may get stuck",
         )
-        .starter(include_str!("starter.toml"))
+        .starter(include_str!("starter.toml")).notation("Yellow is an item to take, blue is something to do, and a star is the goal. A × is a shut door, and an arrow leads one way.").loss("no character can move or act")
         .without_bots()
         .reject(Rejection::Softlocks)
         .metric("rooms", "rooms in the level")

@@ -121,8 +121,14 @@ impl Rules for Adventure {
 
     fn clicks(&self, _state: &State, mv: Move) -> Vec<String> {
         let Move::Step { actor, step } = mv else { return Vec::new() };
-        let Origin::Exit { to, .. } = self.steps[step as usize].origin else { return Vec::new() };
+        let place = match self.steps[step as usize] {
+            Step { origin: Origin::Exit { to, .. }, .. } => format!("room {to}"),
+            Step { room: Some(room), .. } if self.actions_drawn_in(room).any(|it| it == step as usize) => {
+                format!("action {step}")
+            }
+            _ => return Vec::new(),
+        };
         let who = (self.characters.len() > 1).then(|| format!("character {actor}"));
-        who.into_iter().chain([format!("room {to}")]).collect()
+        who.into_iter().chain([place]).collect()
     }
 }

@@ -46,7 +46,7 @@ impl Game for Sandpile {
     fn about(&self) -> About {
         About::new("sandpile", "Tap grains onto a board until its avalanches leave the target")
             .without_bots()
-            .starter(include_str!("starter.toml"))
+            .starter(include_str!("starter.toml")).notation("`3,4` adds a grain in row 3 and column 4, counted from 0. The target is on the right, outlined where the board differs.")
             .template(
                 "daily_typescript",
                 "dailySandpile.ts",

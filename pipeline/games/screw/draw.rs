@@ -4,7 +4,7 @@ use super::boxes::{BOX, Color, letter};
 use super::level::Outline;
 use super::state::{Move, ScrewRules, Spot, State};
 use crate::game::Picture;
-use crate::game::picture::{Paint, Shape};
+use crate::game::picture::{Paint, Shape, Style};
 
 /// A buffer is drawn with no more empty slots than this.
 const MOST_SLOTS: u32 = 12;
@@ -69,36 +69,100 @@ pub(super) fn picture(rules: &ScrewRules, state: &State) -> Picture {
         [reach(|o| f32::from(o.x) + f32::from(o.width)), reach(|o| f32::from(o.y) + f32::from(o.height))];
     let boxes = rules.queue.len().min(level.open as usize) as f32 * 2.4 + 2.2;
     let width = board[0].max(boxes).max(slots(rules, state).len() as f32 * 0.8);
-    let mut picture = Picture::new(width, HEADER + board[1]);
+    let list = List::new(rules, width + 0.3, HEADER + board[1]);
+    let mut picture = Picture::new(list.right(), list.bottom().max(HEADER + board[1]));
     header(rules, state, &mut picture);
     picture.add(Shape::rect(0.0, HEADER, width, board[1], 0.3).fill(Paint::Board));
 
     let (left, top) = ((width - board[0]) / 2.0 + 0.2, HEADER + 0.2);
-    for (plate, outline) in outlines.iter().enumerate().filter(|&(plate, _)| rules.stands(state, plate)) {
+    let standing: Vec<_> =
+        outlines.iter().enumerate().filter(|&(plate, _)| rules.stands(state, plate)).collect();
+    for (depth, &(plate, outline)) in standing.iter().enumerate() {
         // Plates differ a little in size, so that edges which coincide can be told apart.
-        let inset = 0.03 + 0.03 * (plate % 4) as f32;
+        let inset = 0.02 + 0.025 * (plate % 4) as f32;
         let [x, y, width, height] = [outline.x, outline.y, outline.width, outline.height].map(f32::from);
         let shape =
-            Shape::rect(left + x + inset, top + y + inset, width - 2.0 * inset, height - 2.0 * inset, 0.35);
-        picture.add(shape.fill(Paint::Paper).stroke(Paint::Ink));
+            Shape::rect(left + x + inset, top + y + inset, width - 2.0 * inset, height - 2.0 * inset, 0.25);
+        picture.add(painted_as(plate, shape));
+        // Its number goes in the corner of the first of its cells that no plate covers.
+        let is_seen = |&cell: &[u16; 2]| {
+            standing[depth + 1..].iter().all(|(_, above)| !cells_of(above).any(|it| it == cell))
+        };
+        if let Some([x, y]) = cells_of(outline).find(is_seen).map(|cell| cell.map(f32::from)) {
+            picture.add(Shape::text(left + x + 0.25, top + y + 0.22, 0.2, plate.to_string()));
+        }
+        list.add_plate(&mut picture, plate);
     }
-    // A covered screw shows through, small, in a corner of its cell.
-    let mut covered = Vec::new();
-    for screw in (0..rules.spots.len() as Move).rev().filter(|&screw| state.left.contains(screw)) {
+    for screw in (0..rules.spots.len() as Move).filter(|&screw| state.left.contains(screw)) {
         let Spot { plate, place, color, .. } = rules.spots[usize::from(screw)];
-        let cell = level.plates[plate][place].at.unwrap_or([place as u16, outlines[plate].y]);
-        let (x, y) = (left + f32::from(cell[0]) + 0.5, top + f32::from(cell[1]) + 0.5);
-        if state.free.contains(screw) {
-            picture.add(head(x, y, 0.3, color).stroke(Paint::Ink).tag(rules.name(screw)));
-        } else {
-            let depth = covered.iter().filter(|&&other| other == cell).count();
-            if let Some([dx, dy]) = [[0.3, 0.3], [-0.3, 0.3], [-0.3, -0.3], [0.3, -0.3]].get(depth) {
-                picture.add(head(x + dx, y + dy, 0.14, color));
-            }
-            covered.push(cell);
+        let (is_free, [x, y]) = (state.free.contains(screw), list.place(plate, place + 1));
+        picture.add(if is_free { head(x, y, 0.2, color) } else { head(x, y, 0.2, color).style(Style::Pale) });
+        let [x, y] =
+            level.plates[plate][place].at.unwrap_or([place as u16, outlines[plate].y]).map(f32::from);
+        let head = head(left + x + 0.56, top + y + 0.56, 0.27, color);
+        if is_free {
+            picture.add(head.stroke(Paint::Ink).tag(rules.name(screw)));
+        } else if level.shapes.is_empty() {
+            picture.add(head.style(Style::Pale));
         }
     }
     picture
+}
+
+fn cells_of(outline: &Outline) -> impl Iterator<Item = [u16; 2]> {
+    let Outline { x, y, width, height } = *outline;
+    (0..height).flat_map(move |down| (0..width).map(move |across| [x + across, y + down]))
+}
+
+fn painted_as(plate: usize, shape: Shape) -> Shape {
+    let paint = Paint::Piece((plate % 26) as u8);
+    shape.fill(paint).stroke(paint).style(Style::Pale)
+}
+
+/// The list beside the board: a row for each plate, the top one first, with its number and its screws.
+struct List {
+    left: f32,
+    plates: usize,
+    /// The rows in one of its columns, and the places in a row.
+    rows: usize,
+    places: usize,
+}
+
+impl List {
+    const PITCH: [f32; 2] = [0.48, 0.56];
+
+    fn new(rules: &ScrewRules, left: f32, height: f32) -> Self {
+        let plates = &rules.level.plates;
+        let rows =
+            ((height / Self::PITCH[1]) as usize).max(2 * plates.len().isqrt()).min(plates.len()).max(1);
+        Self { left, plates: plates.len(), rows, places: 1 + plates.iter().map(Vec::len).max().unwrap_or(0) }
+    }
+
+    fn column_width(&self) -> f32 {
+        self.places as f32 * Self::PITCH[0] + 0.25
+    }
+
+    fn right(&self) -> f32 {
+        self.left + self.plates.div_ceil(self.rows) as f32 * self.column_width()
+    }
+
+    fn bottom(&self) -> f32 {
+        self.rows as f32 * Self::PITCH[1]
+    }
+
+    /// The centre of a place in a plate's row. Place 0 has its number.
+    fn place(&self, plate: usize, place: usize) -> [f32; 2] {
+        let row = self.plates - 1 - plate;
+        let left = self.left + (row / self.rows) as f32 * self.column_width();
+        [left + (place as f32 + 0.5) * Self::PITCH[0], ((row % self.rows) as f32 + 0.5) * Self::PITCH[1]]
+    }
+
+    fn add_plate(&self, picture: &mut Picture, plate: usize) {
+        let [x, y] = self.place(plate, 0);
+        picture.add(
+            painted_as(plate, Shape::rect(x - 0.23, y - 0.21, 0.44, 0.42, 0.08)).label(plate.to_string()),
+        );
+    }
 }
 
 fn head(x: f32, y: f32, radius: f32, color: Color) -> Shape {

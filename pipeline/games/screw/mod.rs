@@ -25,7 +25,7 @@ impl Game for Screw {
 
     fn about(&self) -> About {
         About::new("screw", "Unscrew stacked plates into boxes of each colour, without filling the buffer")
-            .starter(include_str!("starter.toml"))
+            .starter(include_str!("starter.toml")).notation("`9.0` takes out screw 0 of plate 9. The list beside the board has every plate's screws, the covered ones pale.").loss("the buffer is full")
             .without_budgets()
             .tolerate(Rejection::ZeroSlack)
             .helper("spare_slot")

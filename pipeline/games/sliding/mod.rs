@@ -33,6 +33,7 @@ impl Game for Sliding {
     fn about(&self) -> About {
         About::new("sliding", "Slide numbered tiles through one gap into order, as in the fifteen puzzle")
             .starter(include_str!("starter.toml"))
+            .notation("A move is the number of the tile that slides into the gap.")
             .metric("misplaced", "tiles that start away from home")
             .metric("manhattan", "the sum of the tiles' distances from home")
             .metric("detours", "slides of the solution that take a tile further from home")

@@ -65,6 +65,8 @@ impl Game for Sort {
     fn about(&self) -> About {
         About::new("sort", "Water, ball and bolt sorting")
             .starter(include_str!("starter.toml"))
+            .notation("`0>4` moves the top of tube 0 to tube 4.")
+            .loss("no tube can take the top of another")
             .metric("colors", "colours in the level")
             .metric("tubes", "tubes in the level, empty ones included")
             .metric("runs", "one-colour runs at the start: the more, the more mixed it looks")

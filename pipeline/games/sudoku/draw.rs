@@ -1,9 +1,9 @@
-//! The grid for a terminal, and as a picture with two rows of keys under it.
+//! The grid for a terminal, and as a picture.
 
-use super::grid::{Grid, cell_name, digits_at, line_of, lowest, numeral};
+use super::grid::{Grid, Unit, cell_name, digits_at, line_of, lowest, numeral};
 use crate::game::Picture;
 use crate::game::kit::members;
-use crate::game::picture::{Paint, Shape};
+use crate::game::picture::{Paint, Shape, Style};
 
 pub(super) fn text(grid: &Grid) -> String {
     let signs: Vec<char> = line_of(&grid.digits()).replace('.', "·").chars().collect();
@@ -20,32 +20,28 @@ pub(super) fn text(grid: &Grid) -> String {
     lines.join("\n")
 }
 
-/// The tag of the key that writes a digit, or of the one that strikes it.
-pub(super) fn key_tag(digit: usize, strikes: bool) -> String {
-    format!("{}{}", if strikes { '-' } else { '=' }, numeral(digit))
-}
-
 pub(super) fn picture(start: &Grid, grid: &Grid) -> Picture {
-    const EDGE: f32 = 0.1;
-    let mut picture = Picture::new(9.0 + 2.0 * EDGE, 11.0);
-    // Pencil marks show only while they say something that the digits do not.
-    let pencilled = *grid != Grid::new(&grid.digits());
+    const EDGE: f32 = 0.03;
+    let mut picture = Picture::new(9.0 + 2.0 * EDGE, 9.0 + 2.0 * EDGE);
+    let corner = |cell: usize| (EDGE + (cell % 9) as f32, EDGE + (cell / 9) as f32);
+    // Unseen, so that a step can mark the row, the column or the box that it names.
+    for unit in (0..27).map(Unit) {
+        let ((x, y), (right, bottom)) = (corner(unit.cell(0)), corner(unit.cell(8)));
+        picture.add(Shape::rect(x, y, right + 1.0 - x, bottom + 1.0 - y, 0.0).tag(unit.to_string()));
+    }
     for cell in 0..81 {
-        let (x, y) = (EDGE + (cell % 9) as f32, EDGE + (cell / 9) as f32);
-        let (square, digits) = (Shape::rect(x, y, 1.0, 1.0, 0.0), digits_at(&grid.places, cell));
-        let written = || Shape::text(x + 0.5, y + 0.5, 0.66, numeral(lowest(digits)));
-        if start.empty >> cell & 1 == 0 {
-            picture.add(square.fill(Paint::Board));
-            picture.add(written());
-        } else if grid.empty >> cell & 1 == 0 {
-            picture.add(square.fill(Paint::Paper));
-            picture.add(written().fill(Paint::Accent));
-        } else {
-            picture.add(square.fill(Paint::Paper).tag(cell_name(cell)));
-            for digit in members(digits).filter(|_| pencilled) {
-                let (x, y) = (x + 0.22 + 0.28 * (digit % 3) as f32, y + 0.22 + 0.28 * (digit / 3) as f32);
-                picture.add(Shape::text(x, y, 0.26, numeral(digit)).fill(Paint::Muted));
-            }
+        let ((x, y), digits) = (corner(cell), digits_at(&grid.places, cell));
+        let is_given = start.empty >> cell & 1 == 0;
+        let square = Shape::rect(x, y, 1.0, 1.0, 0.0).tag(cell_name(cell));
+        picture.add(square.fill(if is_given { Paint::Board } else { Paint::Paper }));
+        if grid.empty >> cell & 1 == 0 {
+            let digit = Shape::text(x + 0.5, y + 0.5, 0.66, numeral(lowest(digits)));
+            picture.add(if is_given { digit } else { digit.fill(Paint::Accent) });
+            continue;
+        }
+        for digit in members(digits) {
+            let (x, y) = (x + 0.22 + 0.28 * (digit % 3) as f32, y + 0.22 + 0.28 * (digit / 3) as f32);
+            picture.add(Shape::text(x, y, 0.26, numeral(digit)).style(Style::Pencil));
         }
     }
     for rule in [1, 2, 4, 5, 7, 8, 0, 3, 6, 9] {
@@ -53,14 +49,6 @@ pub(super) fn picture(start: &Grid, grid: &Grid) -> Picture {
         let at = EDGE + rule as f32;
         picture.add(Shape::line([at, EDGE], [at, EDGE + 9.0], width).stroke(paint));
         picture.add(Shape::line([EDGE, at], [EDGE + 9.0, at], width).stroke(paint));
-    }
-    for digit in 0..9 {
-        let key = |y, height| Shape::rect(EDGE + digit as f32 + 0.08, y, 0.84, height, 0.15);
-        picture.add(key(9.4, 0.84).fill(Paint::Board).label(numeral(digit)).tag(key_tag(digit, false)));
-        let strike = format!("−{}", numeral(digit));
-        picture.add(
-            key(10.35, 0.55).fill(Paint::Paper).stroke(Paint::Muted).label(strike).tag(key_tag(digit, true)),
-        );
     }
     picture
 }

@@ -1,8 +1,9 @@
 //! The techniques, with an explanation of each deduction.
 
 use super::grid::{
-    Cells, Grid, Unit, cell_name, digit_at, digits_at, lowest, numeral, overlaps, with_article,
+    Cells, Grid, PEERS, Unit, cell_name, digit_at, digits_at, lowest, numeral, overlaps, with_article,
 };
+use super::master::Reason;
 use super::rules::{Move, Puzzle};
 use super::solver::search;
 use super::techniques::{Grade, Pattern, Single, Why, grade};
@@ -59,6 +60,17 @@ impl Logic for Puzzle {
         })
     }
 
+    fn forcing(&self, technique: usize, grid: &Grid) -> Vec<String> {
+        let forcing = match Single::ALL.get(technique) {
+            Some(&single) => first_single(single, grid).map(|found| behind_single(found, grid)),
+            None => {
+                Pattern::ALL[technique - Single::ALL.len()].first(grid).map(|it| behind_pattern(it.why, grid))
+            }
+        };
+        let (units, cells) = forcing.unwrap_or_default();
+        members(units).map(|unit| Unit(unit).to_string()).chain(members(cells).map(cell_name)).collect()
+    }
+
     fn advice(&self, stuck: &Grid) -> Option<String> {
         let solution = search(&stuck.places, false).first?;
         let lets_finish = |&cell: &usize| {
@@ -77,21 +89,60 @@ impl Logic for Puzzle {
     }
 }
 
-fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
+/// A cell, its digit, and the unit that has no other place for it, unless the single is a naked one.
+type FoundSingle = (usize, usize, Option<Unit>);
+
+fn first_single(single: Single, grid: &Grid) -> Option<FoundSingle> {
     let cell = members(Single::open(grid)[single as usize]).next()?;
     let mut digits = members(digits_at(&grid.places, cell));
     let last_place = |unit: Unit| {
         let digit = digits.clone().find(|&digit| grid.marks(digit) & unit.cells() == 1 << cell)?;
-        Some((digit, format!("{unit} has one place left for {}", with_article(digit))))
+        Some((cell, digit, Some(unit)))
     };
-    let (digit, reason) = match single {
+    match single {
         Single::InBox => last_place(Unit::box_of(cell)),
         Single::InLine => last_place(Unit::row_of(cell)).or_else(|| last_place(Unit::column_of(cell))),
-        Single::Naked => digits
-            .next()
-            .map(|digit| (digit, format!("{} can only be {}", cell_name(cell), with_article(digit)))),
-    }?;
+        Single::Naked => Some((cell, digits.next()?, None)),
+    }
+}
+
+fn place(single: Single, grid: &Grid) -> Option<Deduction<Move>> {
+    let (cell, digit, unit) = first_single(single, grid)?;
+    let reason = match unit {
+        Some(unit) => format!("{unit} has one place left for {}", with_article(digit)),
+        None => format!("{} can only be {}", cell_name(cell), with_article(digit)),
+    };
     Some(Deduction::new(vec![Move::place(cell, digit)], reason))
+}
+
+/// The set of units that a single rests on, and the written digits that rule out every other choice.
+fn behind_single((cell, digit, unit): FoundSingle, grid: &Grid) -> (u32, Cells) {
+    let (written, mut cells) = (grid.digits(), 0);
+    let others: Vec<_> = match unit {
+        Some(unit) => members(unit.cells() & grid.empty & !(1 << cell)).map(|other| (other, digit)).collect(),
+        None => (0..9).filter(|&other| other != digit).map(|other| (cell, other)).collect(),
+    };
+    for (cell, digit) in others {
+        let against = written[digit] & PEERS[cell];
+        if against & cells == 0 {
+            cells |= against & against.wrapping_neg();
+        }
+    }
+    (unit.map_or(0, |unit| 1 << unit.0), cells)
+}
+
+/// The same for a pattern. It is empty where the explanation names every cell.
+fn behind_pattern(why: Why, grid: &Grid) -> (u32, Cells) {
+    let places_in =
+        |units: u32, digit| members(units).fold(0, |all, unit| all | Unit(unit).cells()) & grid.marks(digit);
+    match why {
+        Why::Locked { digit, within, .. } => (1 << within.0, places_in(1 << within.0, digit)),
+        Why::Naked { unit, cells, .. } | Why::Hidden { unit, cells, .. } => (1 << unit.0, cells),
+        Why::Fish { digit, lines, .. } | Why::Master(Reason::FinnedFish { digit, lines, .. }) => {
+            (lines, places_in(lines, digit))
+        }
+        Why::XyWing { .. } | Why::Master(_) => (0, 0),
+    }
 }
 
 fn explain(why: Why, technique: Technique, grid: &Grid) -> String {

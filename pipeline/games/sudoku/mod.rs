@@ -45,7 +45,10 @@ impl Game for Sudoku {
             About::new("sudoku", "Fill the grid so that each row, column and box holds each digit once")
                 .without_bots()
                 .with_parts()
-                .starter(include_str!("starter.toml"));
+                .starter(include_str!("starter.toml"))
+                .notation(
+                    "`r3c4=5` writes a 5 in row 3 and column 4, and `r3c4-5` strikes that pencil mark.",
+                );
         effort::METRICS.iter().fold(about, |about, (name, meaning)| about.metric(name, meaning))
     }
 

@@ -10,6 +10,7 @@ use super::grid::{
 use super::lanes::fastest;
 use super::solver::Search;
 use crate::game::kit::{members, series};
+use crate::game::picture::cell_and_key;
 use crate::game::{Answer, Key, Meter, Picture, Rules};
 use crate::text::count;
 
@@ -191,6 +192,6 @@ impl Rules for Puzzle {
     }
 
     fn clicks(&self, _: &Grid, mv: Move) -> Vec<String> {
-        vec![cell_name(mv.cell.into()), draw::key_tag(mv.digit.into(), mv.strikes)]
+        cell_and_key(cell_name(mv.cell.into()), numeral(mv.digit.into()), mv.strikes)
     }
 }

@@ -24,10 +24,14 @@ pub(super) fn picture(rules: &SwapRules, state: &State) -> Picture {
     let mut picture = Picture::new(width, height + 0.8);
     picture.add(Shape::rect(0.0, 0.0, width, height, 0.25).fill(Paint::Board));
     for row in 0..rules.rows {
-        for (col, letter) in (0..).zip(rules.row(state, row)).filter(|&(_, letter)| letter != '.') {
-            let tile = Shape::rect(col as f32 + 0.15, row as f32 + 0.15, 0.9, 0.9, 0.2);
-            let tile = tile.fill(Paint::Piece(letter as u8 - b'a')).label(letter);
-            picture.add(tile.tag(cell_name(row as usize, col)));
+        for (col, letter) in (0..).zip(rules.row(state, row)) {
+            let cell = Shape::rect(col as f32 + 0.15, row as f32 + 0.15, 0.9, 0.9, 0.2)
+                .tag(cell_name(row as usize, col));
+            picture.add(if letter == '.' {
+                cell
+            } else {
+                cell.fill(Paint::Piece(letter as u8 - b'a')).label(letter)
+            });
         }
     }
     picture.add(Shape::text(width / 2.0, height + 0.45, 0.4, format!("{} / {}", state.score, rules.target)));

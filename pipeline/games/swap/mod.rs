@@ -30,7 +30,7 @@ impl Game for Swap {
             "swap",
             "Match-3 with no refill: reach a score in a few swaps, with two to spare for three stars",
         )
-        .starter(include_str!("starter.toml"))
+        .starter(include_str!("starter.toml")).notation("`3,4R` swaps the tile in row 3 and column 4, counted from 0, with the one to its right, and `3,4D` with the one below.").loss("no two tiles are left to swap")
         .metric("tiles", "tiles on the board at the start")
         .metric("target", "the score that wins")
         .metric("opening_matches", "first swaps that make a match")

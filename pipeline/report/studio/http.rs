@@ -11,12 +11,11 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response};
 use hyper_util::rt::TokioIo;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 
-use super::play::Position;
+use super::routes::reply;
 use super::state::{Studio, spawn_with_big_stack};
 use crate::input::Problem;
 use crate::report::page;
@@ -32,20 +31,6 @@ pub(crate) struct Listener {
 
 /// A request that has been read whole, and where its response goes.
 type Job = (Request<Bytes>, oneshot::Sender<Response<String>>);
-
-/// What the page asks. A `version` is that of the run which it shows.
-#[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "snake_case")]
-enum Ask {
-    Status,
-    Part { version: u64, name: String },
-    Drafts { version: u64 },
-    Look { version: u64, position: Position },
-    Solve { version: u64, position: Position },
-    Prove { version: u64, position: Position },
-    Veto { version: u64, number: u32 },
-    Lock { version: u64, number: u32 },
-}
 
 impl Listener {
     /// Port 0 is any that is free.
@@ -153,20 +138,6 @@ fn is_own(host: Option<&str>, origin: Option<&str>, site: Option<&str>) -> bool 
     (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost"))
         && origin.is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
         && site.is_none_or(|site| matches!(site, "same-origin" | "none"))
-}
-
-fn reply(studio: &Studio, ask: Ask) -> Result<Value, Problem> {
-    let game = |version| studio.curve(version).map(|curve| curve.game.clone());
-    match ask {
-        Ask::Status => Ok(studio.status()),
-        Ask::Part { version, name } => studio.shown(version)?.report().part(&name),
-        Ask::Drafts { version } => Ok(studio.drafts(version)),
-        Ask::Look { version, position } => position.look(game(version)?.as_ref()),
-        Ask::Solve { version, position } => position.ask(game(version)?.as_ref(), studio.options.limits),
-        Ask::Prove { version, position } => position.prove(game(version)?.as_ref(), studio.options.limits),
-        Ask::Veto { version, number } => studio.veto(version, number),
-        Ask::Lock { version, number } => studio.lock(version, number),
-    }
 }
 
 #[cfg(test)]

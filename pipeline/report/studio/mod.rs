@@ -1,8 +1,13 @@
 //! The studio: it generates a curve again whenever it is saved, and serves the report's page, in
-//! which levels can also be played, vetoed and locked.
+//! which levels can also be played, edited and changed.
 
+mod changes;
+mod design;
+mod drafts;
 mod http;
+mod level_text;
 mod play;
+mod routes;
 mod state;
 mod watch;
 
@@ -17,9 +22,9 @@ pub(crate) fn serve(options: StudioOptions, listener: &Listener) -> ! {
     std::thread::scope(|scope| {
         scope.spawn(|| listener.answer_all(studio, scope));
         loop {
-            let files = watch::Files::of(&studio.options.path);
+            let files = studio.options.files();
             let run = spawn_with_big_stack(scope, || studio.regenerate());
-            files.wait_for_a_change();
+            files.wait_for_a_change(|| studio.has_lost_output());
             studio.interrupt();
             let _ = run.join();
             studio.resume();

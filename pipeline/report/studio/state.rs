@@ -1,4 +1,4 @@
-//! What the studio knows: the last run, the run under way, and what may be done with them.
+//! What the studio knows: the last run, and the run under way.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,20 +8,18 @@ use std::time::{Instant, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
-use super::watch;
+use super::watch::Files;
+use crate::calibrate::retention::{Reading, Retention, retention};
 use crate::curve::Curve;
+use crate::engine::set_impatient;
 use crate::game::Limits;
 use crate::games::Games;
 use crate::input::Problem;
-use crate::project::{Effect, Project, Through, read_curve};
+use crate::project::{Generated, Project, read_curve};
 use crate::report::parts::Report;
-use crate::report::replays::ReplayEncoder;
 use crate::run::context::Cancel;
-use crate::run::{Run, RunContext, RunOptions, check_examples};
+use crate::run::{Run, RunContext, RunOptions, prepare_examples};
 use crate::text::{count, tidy};
-
-/// The most hand-made levels that are offered while their curve fails.
-const DRAFTS: usize = 240;
 
 /// What a studio is started with.
 pub(crate) struct StudioOptions<'a> {
@@ -32,8 +30,17 @@ pub(crate) struct StudioOptions<'a> {
     pub(crate) run: RunOptions,
     /// For one hint or one proof.
     pub(crate) limits: Limits,
+    /// A file of players' results, and how to read it.
+    pub(crate) players: Option<(&'a Path, Reading)>,
     /// Prints a message in the terminal.
     pub(crate) log: &'a (dyn Fn(&str) + Sync),
+}
+
+impl StudioOptions<'_> {
+    /// The files whose saving starts a run, as they are now.
+    pub(super) fn files(&self) -> Files {
+        Files::of(&self.path, self.players.as_ref().map(|&(results, _)| results).as_slice())
+    }
 }
 
 pub(super) struct Studio<'a> {
@@ -58,6 +65,10 @@ struct State {
     cancel: Option<Cancel>,
     /// Whether that run has been overtaken by another save.
     overtaken: bool,
+    /// The files that the last run wrote, unless it failed.
+    output: Vec<PathBuf>,
+    /// The work on an edited level that is under way.
+    designing: Option<Cancel>,
 }
 
 pub(super) struct Shown {
@@ -65,6 +76,8 @@ pub(super) struct Shown {
     curve: Arc<Curve>,
     run: Run,
     locked: usize,
+    players: Option<Retention>,
+    output: Vec<PathBuf>,
 }
 
 impl Shown {
@@ -76,7 +89,7 @@ impl Shown {
             tallies,
             locked: self.locked,
             notices: warnings,
-            players: None,
+            players: self.players.as_ref(),
         }
     }
 }
@@ -98,16 +111,25 @@ impl<'a> Studio<'a> {
         let mut state = self.state();
         (state.busy, state.overtaken) = (true, true);
         state.cancel.into_iter().for_each(Cancel::cancel);
+        set_impatient(true);
     }
 
     pub(super) fn resume(&self) {
-        self.state().overtaken = false;
+        let mut state = self.state();
+        (state.overtaken, state.output) = (false, Vec::new());
+        set_impatient(false);
     }
 
-    /// Runs the pipeline and writes its output. Also returns how many levels are locked.
-    fn generate(&self, curve: Arc<Curve>) -> Result<(Run, usize), Problem> {
+    /// Whether a file that the last run wrote has been deleted.
+    pub(super) fn has_lost_output(&self) -> bool {
+        let output = self.state().output.clone();
+        output.iter().any(|file| !file.exists())
+    }
+
+    /// Runs the pipeline and writes its output.
+    fn generate(&self, curve: Arc<Curve>) -> Result<Shown, Problem> {
         let (started, project, cancel) =
-            (Instant::now(), Project::of(curve, self.options.out)?, Cancel::new());
+            (Instant::now(), Project::of(curve.clone(), self.options.out)?, Cancel::new());
         let options = RunOptions { limits: cancel.on(self.options.run.limits), ..self.options.run.clone() };
         let context = Arc::new(RunContext::new(&project.curve, &options));
         let mut state = self.state();
@@ -118,18 +140,27 @@ impl<'a> Studio<'a> {
         drop(state);
         let generated = project.generate(&context);
         context.cache.trim();
-        let mut run = generated?.run;
+        let Generated { mut run, dir, files } = generated?;
         let (levels, seconds) = (count(run.catalogue.levels.len(), "level"), started.elapsed().as_secs_f64());
         (self.options.log)(&format!("Wrote {levels} to {} in {seconds:.1} s", tidy(&project.dir)));
+        let read = |(results, reading): &(&Path, Reading)| {
+            retention(&run.catalogue, &project.lock, results, reading)
+        };
+        let players = self.options.players.as_ref().map(read).transpose().unwrap_or_else(|problem| {
+            run.warnings.push(format!("The players' results are not shown: {}", problem.message()));
+            None
+        });
+        run.warnings.extend(players.iter().flat_map(|players| players.warnings.clone()));
         run.warnings.iter().for_each(|warning| (self.options.log)(&format!("warning: {warning}")));
-        check_examples(&project.curve, &mut run.tallies, &context)?;
-        Ok((run, project.lock.levels.len()))
+        prepare_examples(&project.curve, &mut run.tallies, &context)?;
+        let output = files.iter().map(|file| dir.join(file)).collect();
+        Ok(Shown { version: 0, curve, run, locked: project.lock.levels.len(), players, output })
     }
 
     pub(super) fn regenerate(&self) {
         let _writing = self.writing.lock().unwrap_or_else(PoisonError::into_inner);
         let curve = read_curve(self.options.games, &self.options.path).map(Arc::new);
-        let made = curve.clone().and_then(|curve| Ok((self.generate(curve.clone())?, curve)));
+        let made = curve.clone().and_then(|curve| self.generate(curve));
         let mut state = self.state();
         state.running = None;
         if state.overtaken && made.is_err() {
@@ -137,8 +168,9 @@ impl<'a> Studio<'a> {
         }
         (state.version, state.busy) = (state.version + 1, state.overtaken);
         match made {
-            Ok(((run, locked), curve)) => {
-                state.shown = Some(Arc::new(Shown { version: state.version, curve, run, locked }));
+            Ok(shown) => {
+                state.output = shown.output.clone();
+                state.shown = Some(Arc::new(Shown { version: state.version, ..shown }));
                 state.failed = None;
             }
             Err(problem) => {
@@ -152,7 +184,8 @@ impl<'a> Studio<'a> {
         let state = self.state();
         let progress = state.running.as_ref().map(|(context, levels)| {
             let progress = &context.progress;
-            json!({"done": progress.levels(), "levels": levels, "sampled": progress.sampled.load(Relaxed)})
+            let climb = progress.climb.lock().unwrap_or_else(PoisonError::into_inner).clone();
+            json!({"done": progress.levels(), "levels": levels, "sampled": progress.sampled.load(Relaxed), "climb": climb})
         });
         json!({
             "version": state.version,
@@ -177,34 +210,24 @@ impl<'a> Studio<'a> {
         failed.map_or_else(|| Ok(self.shown(version)?.curve.clone()), Ok)
     }
 
-    /// The curve's hand-made levels, to show while it fails: an author needs to see the faulty one.
-    pub(super) fn drafts(&self, version: u64) -> Value {
-        let mut encoder = ReplayEncoder::default();
-        if let Ok(curve) = self.curve(version) {
-            for record in curve.stages.iter().flat_map(|stage| &stage.records).take(DRAFTS) {
-                let origin = json!({"file": record.place.file, "line": record.place.line});
-                encoder.add_still(curve.game.as_ref(), &record.level, origin);
-            }
-        }
-        encoder.finish()
+    /// A context for work that someone is waiting for.
+    pub(super) fn waiting_context(&self, curve: &Curve) -> RunContext {
+        RunContext::new(curve, &RunOptions { limits: self.options.limits, ..self.options.run.clone() })
     }
 
-    pub(super) fn veto(&self, version: u64, number: u32) -> Result<Value, Problem> {
-        self.change_lock(version, |project| {
-            project.veto(number, Effect::Write, &RunContext::new(&project.curve, &self.options.run))?;
-            Ok(project.vetoed(number))
-        })
+    /// A context for work on an edited level. It stops the work on the edit before.
+    pub(super) fn designing_context(&self) -> RunContext {
+        let cancel = Cancel::new();
+        self.state().designing.replace(cancel).into_iter().for_each(Cancel::cancel);
+        RunContext { limits: cancel.on(self.options.limits), ..RunContext::default() }
     }
 
-    pub(super) fn lock(&self, version: u64, through: u32) -> Result<Value, Problem> {
-        self.change_lock(version, |project| project.lock_through(&project.dir, Through::Number(through)))
-    }
-
-    /// Vetoes or locks, but only while the page numbers its levels as the catalogue does.
-    fn change_lock(
+    /// Changes the project's files, but only while the page numbers its levels as the catalogue does.
+    /// `act` says what it has done.
+    pub(super) fn change(
         &self,
         version: u64,
-        act: impl FnOnce(Project) -> Result<String, Problem>,
+        act: impl FnOnce(&Project, &RunContext) -> Result<Value, Problem>,
     ) -> Result<Value, Problem> {
         let wait = || Problem::failure("the curve is being generated; try again when that is done");
         let _writing = self.writing.try_lock().map_err(|_| wait())?;
@@ -214,11 +237,12 @@ impl<'a> Studio<'a> {
             State { failed: Some(_), .. } => return Err(Problem::failure("mend the curve's error first")),
             _ => {}
         }
-        let before = watch::Files::of(&self.options.path);
-        let done = act(Project::open(self.options.games, &self.options.path, self.options.out)?)?;
+        let (before, project) =
+            (self.options.files(), Project::open(self.options.games, &self.options.path, self.options.out)?);
+        let done = act(&project, &RunContext::new(&project.curve, &self.options.run))?;
         // Until the next run has been shown, the page's numbers may name other levels.
         self.state().busy |= before.have_changed();
-        Ok(json!({"done": done}))
+        Ok(done)
     }
 }
 

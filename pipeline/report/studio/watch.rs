@@ -35,7 +35,7 @@ pub(super) struct Files {
 impl Files {
     /// The paths are taken from the bare TOML, because a curve that names a broken level file cannot
     /// be read, and mending that file must count as a change.
-    pub(super) fn of(curve: &Path) -> Self {
+    pub(super) fn of(curve: &Path, others: &[&Path]) -> Self {
         let mut roots = vec![curve.to_owned(), curve.with_extension("lock.json")];
         // Stamped before it is read, so that a save between the two is not missed.
         let mut stamped = stamps(&roots);
@@ -43,6 +43,7 @@ impl Files {
         if let Some(table) = source.text().and_then(|text| text.parse::<toml::Table>().ok()) {
             named(&table.into(), "", curve.parent().unwrap_or(Path::new("")), &mut roots);
         }
+        roots.extend(others.iter().map(PathBuf::from));
         stamped.extend(stamps(&roots[2..]));
         Self { roots, stamps: stamped }
     }
@@ -52,8 +53,9 @@ impl Files {
     }
 
     /// Returns once the files have changed and come to rest, since a save may be several writes.
-    pub(super) fn wait_for_a_change(mut self) {
-        while !self.have_changed() {
+    /// It also returns once `is_due` says so.
+    pub(super) fn wait_for_a_change(mut self, is_due: impl Fn() -> bool) {
+        while !self.have_changed() && !is_due() {
             std::thread::sleep(PAUSE);
         }
         while self.have_changed() {
@@ -111,7 +113,7 @@ mod tests {
                     [[stage]]\nfiles = 'levels'";
         fs::write(&curve, text).unwrap();
         let is_seen = |name: &str| {
-            let files = Files::of(&curve);
+            let files = Files::of(&curve, &[]);
             assert!(!files.have_changed());
             fs::write(dir.path().join(name), "new").unwrap();
             files.have_changed()

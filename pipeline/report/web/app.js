@@ -2,12 +2,12 @@
 // the studio adds to the viewer.
 
 import { chartSection } from "./chart.js";
-import { fill, html } from "./dom.js";
+import { fill, html, keepingFocus, toast } from "./dom.js";
 import { gallerySection } from "./gallery.js";
 import { playersSection } from "./players.js";
 import { rejectedIn, stageSections } from "./stages.js";
 import { Viewer } from "./viewer.js";
-import { grouped, percent, prose } from "./words.js";
+import { count, grouped, percent, prose } from "./words.js";
 
 function summary(data) {
   const total = (of) => data.stages.reduce((sum, stage) => sum + of(stage), 0);
@@ -41,13 +41,14 @@ export class App {
   /** What the reader has chosen to look at. It outlasts a change of data. */
   choices = {};
   viewer = new Viewer(this);
-  openLevel = (level) => this.viewer.openLevel(level);
-  openFilm = (film, title) => this.viewer.open(film, title);
+  /** The gallery sets this: `listed()` are its levels in its order, and `reveal(number)` goes to one's tile. */
+  gallery = null;
+  openLevel = (level, how) => this.viewer.openLevel(level, how).catch((error) => toast("no", error.message));
 
-  constructor({ invitation, tabsFor = () => [], actionsFor = () => null }) {
-    Object.assign(this, { invitation, tabsFor, actionsFor });
+  constructor({ invitation, tabsFor = () => [], toolsFor = () => null }) {
+    Object.assign(this, { invitation, tabsFor, toolsFor });
     document.getElementById("theme").addEventListener("click", switchTheme);
-    addEventListener("hashchange", () => this.#followLink());
+    addEventListener("popstate", () => this.#followLink());
   }
 
   show(data) {
@@ -57,12 +58,18 @@ export class App {
     // Parts arrive late, and the page must not shrink under the reader meanwhile.
     if (!isFirst) main.style.minHeight = `${scrollY + innerHeight}px`;
     const notices = data.notices.map((notice) => html("p", { class: "notice" }, prose(notice)));
-    fill(main, summary(data), notices, chartSection(this), playersSection(this), gallerySection(this), stageSections(this));
-    if (isFirst) this.#followLink();
+    keepingFocus(main, () => fill(main, summary(data), notices, chartSection(this), playersSection(this), gallerySection(this), stageSections(this)));
+    if (!isFirst) return;
+    // The section that the address names was not there when the browser looked for it.
+    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    if (location.hash) this.#followLink();
   }
 
+  /** Opens the level that the address names, or closes the viewer if it names none. */
   #followLink() {
-    const level = this.data?.levels[location.hash.match(/^#level-(\d+)$/)?.[1] - 1];
-    if (level) this.openLevel(level);
+    const [number, levels = []] = [location.hash.match(/^#level-(.*)$/)?.[1], this.data?.levels];
+    if (levels[number - 1]) return this.openLevel(levels[number - 1], { followsGallery: true, isLinked: true });
+    this.viewer.close();
+    if (number != null && this.data) toast("unknown", `There is no level ${number}: the catalogue has ${count(levels.length, "level")}.`);
   }
 }

@@ -1,21 +1,18 @@
-// Two charts: measured difficulty by level number, over the ranges that the stages require, and one
-// level's pass rate by its budget of moves.
+// Measured difficulty by level number, over the ranges that the stages require.
 
 import { interval, measured, requirement } from "./data.js";
-import { button, clamp, extent, fill, html, icon, menu, section, svg, ticks } from "./dom.js";
-import { count, grouped, percent, prose, rangeText, sentence } from "./words.js";
+import { button, clamp, extent, fill, html, icon, keepingFocus, menu, section, svg, ticks } from "./dom.js";
+import { count, grouped, prose, rangeText, sentence } from "./words.js";
 
 export const PLOT = { height: 300, left: 62, right: 14, top: 30, bottom: 28 };
 
 /** Past this many levels in view, a line through them all is a blur, and their average is drawn. */
 const CROWD = 300;
 
+/** A pointer this many pixels from a marker, or fewer, is aimed at it. */
+const AIM = 28;
+
 const SPIKES_LISTED = 12;
-
-const BUDGET_PLOT = { width: 294, height: 168, left: 38, right: 10, top: 22, bottom: 36 };
-
-/** The bot's games go on for this many moves past a level's budget. No rate is known beyond that. */
-const MEASURED_PAST_BUDGET = 10;
 
 /** Each run of neighbouring levels that share a stage. */
 function runsOf(levels) {
@@ -27,13 +24,22 @@ function runsOf(levels) {
   return runs;
 }
 
-function movingAverage(points, reach) {
-  const averages = [];
-  for (let place = 0; place < points.length; place += Math.ceil(reach / 2)) {
-    const near = points.slice(Math.max(0, place - reach), place + reach + 1);
-    averages.push([points[place][0], near.reduce((sum, [, y]) => sum + y, 0) / near.length]);
-  }
-  return averages;
+/**
+ * The average of the points around each place, the nearer counting for more. With equal weights, the beat
+ * between their window and a sawtooth of stages would show as a wave of its own.
+ */
+function movingAverage(points) {
+  const spread = points.length / 40;
+  const average = (step) => {
+    const middle = Math.round((step * (points.length - 1)) / 120);
+    let [sum, weights] = [0, 0];
+    for (const [place, [, y]] of points.entries()) {
+      const weight = Math.exp(-(((place - middle) / spread) ** 2) / 2);
+      [sum, weights] = [sum + weight * y, weights + weight];
+    }
+    return [points[middle][0], Math.round((10 * sum) / weights) / 10];
+  };
+  return Array.from({ length: 121 }, (_, step) => average(step));
 }
 
 /** Where levels and values fall on a plot of this width. Harder is always higher. */
@@ -53,7 +59,7 @@ export function scalesFor(levels, metric, width) {
   return {
     pitch,
     whole,
-    values: ticks(least - margin, most + margin, 6, whole),
+    values: ticks(least - margin, most + margin, 6, whole).filter((value) => (value >= 0 || least < 0) && (metric.canBe?.(value) ?? true)),
     x: (number) => round(PLOT.left + (number - levels[0].number + 0.5) * pitch),
     y: (value) => round(from + (to - from) * clamp((value - least + margin) / (most - least + 2 * margin), 0, 1)),
     levelAt: (x) => levels[clamp(Math.floor((x - PLOT.left) / pitch), 0, levels.length - 1)],
@@ -102,7 +108,7 @@ export function drawStages(levels, metric, { x, y, pitch, whole }) {
 function drawLevels(levels, metric, { x, y, pitch }) {
   const points = levels.map((level) => [x(level.number), y(level.metrics[metric.name])]);
   const isCrowd = levels.length > CROWD;
-  const line = isCrowd ? movingAverage(points, Math.ceil(levels.length / 150)) : points;
+  const line = isCrowd ? movingAverage(points) : points;
   const whisker = (level) => {
     const ends = interval(level, metric);
     return ends ? `M${x(level.number)} ${y(ends[0])}V${y(ends[1])}` : "";
@@ -138,27 +144,52 @@ function drawPlot(levels, metric, width, { open, zoom }) {
   const scales = scalesFor(levels, metric, width);
   const cursor = svg("rect", { class: "cursor", y: PLOT.top, height: PLOT.height - PLOT.top - PLOT.bottom });
   const tip = html("div", { class: "tip", role: "status", hidden: true });
+  const aim = svg("circle", { class: "aim", r: 0 });
+  const measuredLevels = levels.filter((level) => metric.name in level.metrics);
+  const markerOf = (level) => [scales.x(level.number), scales.y(level.metrics[metric.name])];
+  /** The level that is pointed at, and where a drag began. */
   let [pointed, held] = [null, null];
   const point = (level) => {
     [pointed, tip.hidden] = [level, !level];
-    const [first, last] = level ? extent([level.number, (held ?? level).number]) : [0, 0];
+    const [first, last] = level ? extent([level.number, (held?.isDrag ? held.level : level).number]) : [0, 0];
     cursor.setAttribute("x", scales.x(first - 0.5));
     cursor.setAttribute("width", level ? Math.max(1, (last - first + 1) * scales.pitch) : 0);
+    const [cx, cy] = level && metric.name in level.metrics ? markerOf(level) : [];
+    Object.entries({ cx: cx ?? 0, cy: cy ?? 0, r: cx ? 7 : 0 }).forEach(([name, value]) => aim.setAttribute(name, value));
     if (!level) return;
     const at = scales.x(level.number);
     const gap = 10 + scales.pitch / 2;
     tip.style.inset = at < width / 2 ? `40px auto auto ${at + gap}px` : `40px ${width - at + gap}px auto auto`;
     fill(tip, describeLevel(level, metric));
   };
-  const under = (event) => scales.levelAt(event.clientX - plot.getBoundingClientRect().left);
+  /** The level whose marker is nearest, or if none is near, or a range is being dragged, the one in that column. */
+  const under = (event) => {
+    const { left, top } = plot.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    let [nearest, least] = [scales.levelAt(x), held?.isDrag ? 0 : AIM];
+    for (const level of measuredLevels) {
+      const [toX, toY] = markerOf(level);
+      if (Math.hypot(toX - x, toY - y) < least) [nearest, least] = [level, Math.hypot(toX - x, toY - y)];
+    }
+    return nearest;
+  };
+  const hold = (event) => {
+    if (event.button !== 0) return;
+    plot.setPointerCapture(event.pointerId);
+    held = { level: scales.levelAt(event.clientX - plot.getBoundingClientRect().left), x: event.clientX };
+  };
+  const move = (event) => {
+    if (held && Math.abs(event.clientX - held.x) > 8) held.isDrag = true;
+    point(under(event));
+  };
+  let clicked = null;
   const release = (event) => {
     const [from, to] = [held, under(event)];
-    held = null;
-    if (from && Math.abs(from.number - to.number) * scales.pitch > 8 && from !== to) zoom(extent([from.number, to.number]));
-    else if (from) open(to);
+    [held, clicked] = [null, from && !from.isDrag && to];
+    if (from?.isDrag && from.level !== to) zoom(extent([from.level.number, to.number]));
   };
   const press = (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const step = { ArrowLeft: -1, ArrowRight: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }[event.key];
     if (step) point(levels[clamp(levels.indexOf(pointed) + step, 0, levels.length - 1)]);
     else if (event.key === "Enter" && pointed) open(pointed);
     else return;
@@ -173,17 +204,21 @@ function drawPlot(levels, metric, width, { open, zoom }) {
       tabindex: 0,
       role: "img",
       "aria-label": `${metric.title} by level. The arrow keys go through the levels, and Enter opens one.`,
-      onpointermove: (event) => point(under(event)),
-      onpointerdown: (event) => (held = event.button === 0 ? under(event) : null),
+      onpointermove: move,
+      onpointerdown: hold,
       onpointerup: release,
+      // Not sooner, or the rest of a tap would land in the viewer.
+      onclick: () => clicked && open(clicked),
+      onpointercancel: leave,
       onpointerleave: leave,
-      onblur: leave,
+      onblur: () => point(null),
       onkeydown: press,
     },
     drawStages(levels, metric, scales),
     drawAxes(levels, metric, scales, width),
     cursor,
-    drawLevels(levels.filter((level) => metric.name in level.metrics), metric, scales),
+    drawLevels(measuredLevels, metric, scales),
+    aim,
   );
   return [plot, tip];
 }
@@ -227,7 +262,7 @@ export function chartSection({ data, choices, openLevel }) {
   const metrics = data.metricsOf(data.levels);
   const [lead, plot, legend] = [html("span"), html("div", { class: "plot" }), html("div", { class: "legend" })];
   const spikes = html("ul", { class: "spikes" });
-  const whole = button("Show all levels", () => change({ zoom: null }));
+  const whole = button("Show all levels", () => (change({ zoom: null }), plot.firstChild.focus()));
   const chosen = () => metrics.find((metric) => metric.name === choices.metric) ?? metrics[0] ?? data.metric("moves");
   const draw = () => {
     const zoomed = choices.zoom ? data.levels.slice(choices.zoom[0] - 1, choices.zoom[1]) : [];
@@ -235,7 +270,7 @@ export function chartSection({ data, choices, openLevel }) {
     whole.hidden = !zoomed.length;
     fill(lead, prose(`\`${metric.name}\` by level${metric.meaning && `: ${metric.meaning}`}.`));
     if (!levels.length || plot.clientWidth < 2 * PLOT.left) return;
-    fill(plot, drawPlot(levels, metric, plot.clientWidth, { open: openLevel, zoom: (zoom) => change({ zoom }) }));
+    keepingFocus(plot, () => fill(plot, drawPlot(levels, metric, plot.clientWidth, { open: openLevel, zoom: (zoom) => change({ zoom }) })));
     fill(legend, drawLegend(levels, metric));
     fill(spikes, listSpikes(levels, openLevel));
   };
@@ -247,55 +282,4 @@ export function chartSection({ data, choices, openLevel }) {
   const options = metrics.map(({ name, title }) => [name, title]);
   const tools = [whole, menu("Metric", options, chosen().name, (metric) => change({ metric }))];
   return section("difficulty", "Difficulty", lead, tools, html("div", { class: "card graph" }, plot, legend, spikes));
-}
-
-/** The rate under any budget: 0 before the curve's first entry, and level after its last. */
-function rateWithin({ from, pass_rates: rates }, moves) {
-  return moves < from ? 0 : rates[Math.min(moves - from, rates.length - 1)];
-}
-
-/** The curve through `budgets`, with the level's own budget marked, and the step up to five moves more. */
-function drawBudgetPlot(curve, budgets, budget, label) {
-  const { width, height, left, right, top, bottom } = BUDGET_PLOT;
-  const [least, most, floor] = [budgets[0], budgets.at(-1), height - bottom];
-  const x = (moves) => (left + ((moves - least) / (most - least)) * (width - left - right)).toFixed(1);
-  const y = (rate) => (floor - rate * (floor - top)).toFixed(1);
-  const at = (moves) => `${x(moves)} ${y(rateWithin(curve, moves))}`;
-  const row = (rate) => [
-    mark(rate ? "rule" : "axis", `M${left} ${y(rate)}H${width - right}`),
-    svg("text", { class: "end", x: left - 6, y: y(rate) }, percent(rate)),
-  ];
-  const name = `budget ${grouped(budget)}`;
-  return svg(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    [0, 0.25, 0.5, 0.75, 1].map(row),
-    ticks(least, most, 6, true).map((moves) => svg("text", { x: x(moves), y: floor + 12 }, grouped(moves))),
-    svg("text", { x: (left + width - right) / 2, y: height - 8 }, "moves allowed"),
-    mark("limit", `M${x(budget)} ${top - 5}V${floor}`),
-    svg("text", { class: "name", x: Math.min(x(budget), width - 3.5 * name.length), y: 8 }, name),
-    mark("gain", `M${at(budget)}H${x(budget + 5)}L${at(budget + 5)}`),
-    mark("rates", `M${budgets.map(at).join("L")}`),
-    mark("dots more", `M${at(budget + 5)}h0`, 7),
-    mark("dots", `M${at(budget)}h0`, 9),
-  );
-}
-
-/** A level's pass rate against its budget: as a chart, in words, and as a list of every rate. */
-export function budgetFigure(curve, budget) {
-  const measuredAt = curve.pass_rates.map((_, place) => curve.from + place);
-  const ends = [Math.max(0, curve.from - 1), budget + MEASURED_PAST_BUDGET];
-  const budgets = [...new Set([...ends, ...measuredAt, budget, budget + 5])].sort((a, b) => a - b);
-  const [rate, withFive] = [budget, budget + 5].map((moves) => rateWithin(curve, moves));
-  const points = Math.round((withFive - rate) * 1000) / 10;
-  const now = `${percent(rate)} with its ${count(budget, "move")}`;
-  const more = `${percent(withFive)} with five more: ${points ? `up ${count(points, "point")}` : "no gain"}`;
-  const entry = (moves) => html("div", {}, html("dt", {}, count(moves, "move")), html("dd", {}, percent(rateWithin(curve, moves))));
-  return html(
-    "figure",
-    { class: "graph budget-curve" },
-    drawBudgetPlot(curve, budgets, budget, `Pass rate by budget. The bot wins ${now}, and ${more}.`),
-    html("div", { class: "legend" }, legendKey(now, mark("dots", "M9 7h0", 9)), legendKey(more, mark("gain", "M0 12H13V4"), mark("dots more", "M13 4h0", 7))),
-    html("details", {}, html("summary", {}, "The rate under each budget"), html("dl", {}, budgets.map(entry))),
-  );
 }

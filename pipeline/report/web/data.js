@@ -5,7 +5,7 @@ import { grouped, percent, titled } from "./words.js";
 /** Shares that do not fall as levels get harder. The overview's `share` marks those that do. */
 const OTHER_SHARES = new Set(["five_moves_gain", "near_misses"]);
 
-/** The frames of a film, each rebuilt from the one before. `reel.rs` describes the format. */
+/** The frames of a film, each rebuilt from the one before. `replays.rs` describes the format. */
 function unroll(reel, film, most) {
   let shapes = [];
   return film.frames.slice(0, most).map((frame) => {
@@ -30,8 +30,13 @@ export class Data {
     return new Data(await load("overview"), load);
   }
 
+  /** For a game's levels while there is no catalogue. */
+  static ofGame(game) {
+    return new Data({ ...game, stages: [], levels: [] });
+  }
+
   constructor(overview, load) {
-    Object.assign(this, overview);
+    Object.assign(this, overview, { isLogic: overview.grades.length > 0 });
     this.#load = load;
     this.metrics = new Map(overview.metrics.map((metric) => [metric.name, this.#describe(metric)]));
     this.stages = overview.stages.map((stage, place) => ({ ...stage, place, levels: [] }));
@@ -51,9 +56,19 @@ export class Data {
 
   #describe({ name, meaning = "", share: isMarked = false }) {
     const [share, fallsWithDifficulty] = OTHER_SHARES.has(name) ? [true, false] : [isMarked, isMarked];
-    const write = (value) =>
-      (name === "grade" && this.grades[value - 1]) || (share ? percent(value) : grouped(value + 0));
-    return { name, meaning, share, write, title: titled(name), fallsWithDifficulty };
+    const isYesOrNo = meaning.startsWith("1 if ");
+    const word = (value) => (name === "grade" && this.grades[value - 1]) || (isYesOrNo && ["no", "yes"][value]);
+    const write = (value) => word(value) || (share ? percent(value) : grouped(value + 0));
+    /** Whether a value can stand on an axis. */
+    const canBe = (value) => (name === "grade" || isYesOrNo ? Boolean(word(value)) : true);
+    return { name, meaning, share, write, canBe, title: titled(name), fallsWithDifficulty };
+  }
+
+  /** Why a level was rejected, with its figures written as the rest of the page writes them. */
+  cause(rejection, why) {
+    const metric = this.metric(rejection === "rate_not_reached" ? "pass_rate" : rejection.replace(/^require\./, ""));
+    const figures = rejection.startsWith("require.") ? /(?<= )-?\d+(\.\d+)?(?=[ ,]|$)/g : /(?<=pass rate of )[\d.]+/g;
+    return why.replace(figures, (figure) => metric.write(Number(figure)));
   }
 
   metric(name) {
@@ -108,9 +123,15 @@ export function interval(level, metric) {
   return ends.includes(undefined) ? null : ends;
 }
 
+/** Whether counting stopped at this value. */
+export function isAtLimit(stage, metric, value) {
+  return metric.name === "winning_lines" && value === stage?.max_lines;
+}
+
 /** A level's value of a metric in words, with its interval or its doubt. */
 export function measured(level, metric) {
-  const [value, ends] = [metric.write(level.metrics[metric.name]), interval(level, metric)];
-  if (ends) return `${value} (${ends.map(metric.write).join(" to ")})`;
-  return level.metrics[`${metric.name}_exact`] === 0 ? `${value} or more` : value;
+  const [value, ends] = [level.metrics[metric.name], interval(level, metric)];
+  if (ends) return `${metric.write(value)} (${ends.map(metric.write).join(" to ")})`;
+  const mayBeMore = level.metrics[`${metric.name}_exact`] === 0 || isAtLimit(level.stage, metric, value);
+  return `${metric.write(value)}${mayBeMore ? " or more" : ""}`;
 }

@@ -1,8 +1,9 @@
 // Building elements. Text only ever becomes text nodes, so nothing that a user wrote is read as markup.
 
-/** Replaces an element's children. Lists are flattened, and null, false and undefined left out. */
+/** Replaces an element's children. Lists are flattened, and null, false, undefined and "" left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false && child !== "") element.append(child);
   return element;
 }
 
@@ -26,6 +27,9 @@ const ICONS = {
   back: "M10 3 5 8l5 5",
   forward: "m6 3 5 5-5 5",
   start: "M4 3v10M12 3 7 8l5 5",
+  end: "M12 3v10M4 3l5 5-5 5",
+  plus: "M8 3v10M3 8h10",
+  minus: "M3 8h10",
   play: "M5 3v10l8-5z",
   pause: "M5.5 3v10M10.5 3v10",
   close: "m4 4 8 8M12 4l-8 8",
@@ -42,7 +46,33 @@ export function icon(name) {
 }
 
 export function button(content, onclick, attributes = {}) {
-  return html("button", { type: "button", onclick, ...attributes }, content);
+  const unlessDisabled = (event) => event.currentTarget.getAttribute("aria-disabled") === "true" || onclick(event);
+  return html("button", { type: "button", onclick: unlessDisabled, ...attributes }, content);
+}
+
+/** Unlike one with `disabled`, a button that is turned off in this way keeps the focus. */
+export function setEnabled(element, isEnabled) {
+  element.setAttribute("aria-disabled", String(!isEnabled));
+  return element;
+}
+
+/** Redraws part of the page. If the focus was in it, that goes to the same control, to its like, or to `fallback()`. */
+export function keepingFocus(part, redraw, fallback) {
+  const [focused, nameOf] = [document.activeElement, (element) => element.getAttribute("aria-label") ?? element.textContent];
+  const wasInside = part.contains(focused) && focused !== part;
+  redraw();
+  if (!wasInside || document.activeElement === focused) return;
+  const like = () => [...part.querySelectorAll(focused.tagName)].find((other) => nameOf(other) === nameOf(focused));
+  (focused.isConnected ? focused : like() ?? fallback?.())?.focus({ preventScroll: true });
+}
+
+/** A message that goes away by itself, or on a click. One of an error stays longer. */
+export function toast(kind, content) {
+  const note = html("div", { class: `toast verdict ${kind}`, popover: "manual", role: "status", onclick: () => note.remove() }, icon(kind), html("div", {}, content));
+  document.querySelector(".toast")?.remove();
+  document.body.append(note);
+  note.showPopover();
+  setTimeout(() => note.remove(), kind === "yes" ? 6000 : 15000);
 }
 
 export function iconButton(name, label, onclick, attributes = {}) {

@@ -1,6 +1,7 @@
 // Every level as its game looks, a page at a time.
 
-import { button, clamp, fill, fillLater, html, icon, iconButton, menu, section } from "./dom.js";
+import { isAtLimit } from "./data.js";
+import { button, clamp, fill, fillLater, html, icon, iconButton, menu, section, setEnabled, toast } from "./dom.js";
 import { drawFrame } from "./picture.js";
 import { count, grouped } from "./words.js";
 
@@ -16,11 +17,11 @@ export function badgesOf(level) {
 
 function levelTile({ data, choices, openLevel }, level, headline) {
   const thumbnail = data.film(level).then((film) => drawFrame(choices.solved ? film.unroll().at(-1) : film.still, film.level));
-  const fact = ({ name, title, write }) => {
-    const value = level.metrics[name];
+  const fact = (metric) => {
+    const value = level.metrics[metric.name];
     if (value == null) return null;
-    if (name === "moves") return count(value, data.grades.length ? "step" : "move");
-    return name === "grade" ? `graded ${write(value)}` : `${write(value)} ${title.toLowerCase()}`;
+    if (metric.name === "moves") return count(value, data.isLogic ? "step" : "move");
+    return `${metric.title} ${metric.write(value)}${isAtLimit(level.stage, metric, value) ? " or more" : ""}`;
   };
   const caption = html(
     "span",
@@ -29,7 +30,7 @@ function levelTile({ data, choices, openLevel }, level, headline) {
     html("span", {}, headline.map(fact).filter(Boolean).join(" · ")),
   );
   const canvas = fillLater(html("span", { class: "canvas", "aria-hidden": "true" }), thumbnail);
-  return button([canvas, caption], () => openLevel(level), { class: "tile", "data-level": level.number });
+  return button([canvas, caption], () => openLevel(level, { followsGallery: true }), { class: "tile", "data-level": level.number });
 }
 
 export function gallerySection(app) {
@@ -42,13 +43,14 @@ export function gallerySection(app) {
   ].filter(([, levels]) => levels.length));
   const orders = metrics.flatMap(({ name, title }) => [[`+${name}`, `${title}, lowest first`], [`-${name}`, `${title}, highest first`]]);
   const [tiles, pager] = [html("div", { class: "gallery" }), html("div", { class: "pager" })];
+  let levels = [];
 
   const draw = () => {
     const sortedBy = metrics.find(({ name }) => name === choices.order?.slice(1));
     const key = (level) => (choices.order[0] === "+" ? 1 : -1) * level.metrics[sortedBy.name];
     const rank = (level) => (Number.isNaN(key(level)) ? Number.MAX_VALUE : key(level));
     const listed = filters.get(choices.filter) ?? data.levels;
-    const levels = sortedBy ? listed.toSorted((a, b) => rank(a) - rank(b)) : listed;
+    levels = sortedBy ? listed.toSorted((a, b) => rank(a) - rank(b)) : listed;
     const pages = Math.ceil(levels.length / PAGE);
     const page = clamp(choices.page ?? 0, 0, pages - 1);
     const shown = levels.slice(page * PAGE, (page + 1) * PAGE);
@@ -60,7 +62,8 @@ export function gallerySection(app) {
     });
 
     pager.hidden = pages < 2;
-    [earlier.disabled, later.disabled] = [page === 0, page === pages - 1];
+    setEnabled(earlier, page > 0);
+    setEnabled(later, page < pages - 1);
     choices.page = page;
     fill(place, `${grouped(page * PAGE + 1)}–${grouped(page * PAGE + shown.length)} of ${grouped(levels.length)}`);
   };
@@ -76,10 +79,19 @@ export function gallerySection(app) {
 
   const goTo = (event) => {
     const level = data.levels[event.target.valueAsNumber - 1];
-    if (event.key !== "Enter" || !level) return;
+    if (event.key !== "Enter") return;
     event.preventDefault();
-    app.openLevel(level);
+    if (level) app.openLevel(level, { followsGallery: true });
+    else toast("unknown", `Give a level from 1 to ${grouped(data.levels.length)}.`);
   };
+  const reveal = (number) => {
+    const at = levels.findIndex((level) => level.number === number);
+    if (at >= 0 && Math.floor(at / PAGE) !== choices.page) change({ page: Math.floor(at / PAGE) });
+    const tile = tiles.querySelector(`[data-level="${number}"]`);
+    tile?.focus({ preventScroll: true });
+    tile?.scrollIntoView({ block: "nearest" });
+  };
+  app.gallery = { listed: () => levels, reveal };
   const tools = [
     menu("Show", [...filters.keys()].map((name) => [name, name]), choices.filter, (filter) => change({ filter })),
     menu("Order", [[null, "Playing order"], ...orders], choices.order, (order) => change({ order })),

@@ -5,27 +5,38 @@ import { count, grouped, prose, rangeText } from "./words.js";
 
 const BARS = { width: 340, height: 132, side: 16, floor: 112, most: 24 };
 
-/** Bins of equal width that cover the values. A bin of whole numbers holds equally many of them. */
-function binsFor(values, metric) {
+/**
+ * Bins of equal width that cover the values. The ends of the required range fall between bins, so that no bar
+ * is partly outside it. A bin of whole numbers holds equally many of them.
+ */
+function binsFor(values, metric, range) {
+  const whole = !metric.share && values.every(Number.isInteger);
   const [least, most] = metric.share ? [0, 1] : extent(values);
-  if (!metric.share && values.every(Number.isInteger)) {
-    const size = Math.ceil((most - least + 1) / BARS.most);
-    const spare = most - least < 4 ? 1 : 0;
-    return { whole: true, from: least - spare - 0.5, size, bins: Math.ceil((most - least + 1) / size) + 2 * spare };
+  const pad = whole ? 0.5 : 0;
+  const [low, high] = [range?.min == null ? null : range.min - pad, range?.max == null ? null : range.max + pad];
+  let size = whole ? Math.ceil((most - least + 1) / BARS.most) : (most - least || 1) / 20;
+  if (low != null && high > low) {
+    const span = high - low;
+    if (!whole) size = Math.max(span / Math.max(1, Math.round(span / size)), size / 8);
+    while (whole && span % size && size > 1) size = span < size ? span : size + 1;
+    size = Math.max(size, whole ? Math.ceil((most - least) / 200) : 0);
   }
-  return { whole: false, from: least, size: (most - least || 1) / 20, bins: 20 };
+  const [edge, spare] = [low ?? high ?? least - pad, whole && most - least < 4 ? 1 : 0];
+  const from = edge - size * Math.ceil((edge - least + pad + spare) / size - 1e-9);
+  return { whole, from, size, bins: Math.max(1, Math.ceil((most + pad + spare - from) / size - 1e-9)) };
 }
 
 export function histogram(metric, candidates, kept, range) {
   const limits = [range?.min, range?.max].filter((limit) => limit != null);
-  const { whole, from, size, bins } = binsFor([...candidates, ...kept, ...limits], metric);
+  const { whole, from, size, bins } = binsFor([...candidates, ...kept, ...limits], metric, range);
   const [to, pitch] = [from + size * bins, (BARS.width - 2 * BARS.side) / bins];
   const x = (value) => BARS.side + (clamp(value, from, to) - from) / size * pitch;
 
   const row = ({ values, kind, noun, top, floor }) => {
     const counts = Array(bins).fill(0);
-    for (const value of values) counts[clamp(Math.floor((value - from) / size + 1e-9), 0, bins - 1)] += 1;
-    const [tallest, gap] = [extent(counts)[1], Math.max(1, (pitch - 30) / 2)];
+    // A value on the edge between two bins goes in the upper, unless it is the top of the range.
+    for (const value of values) counts[clamp(Math.floor((value - from) / size + (value === range?.max ? -1e-9 : 1e-9)), 0, bins - 1)] += 1;
+    const [tallest, gap] = [extent(counts)[1], Math.max(Math.min(1, pitch / 6), (pitch - 30) / 2)];
     const bar = (number, bin) => {
       const [height, start] = [Math.max(2, ((floor - top - 16) * number) / tallest), from + bin * size];
       const ends = whole ? [start + 0.5, start + size - 0.5] : [start, start + size];
@@ -51,7 +62,7 @@ export function histogram(metric, candidates, kept, range) {
     svg("path", { class: "band", d: `M${left} 0H${right}V${BARS.floor}H${left}z` }),
     svg("path", { class: "band-edge", d: edges.map((at) => `M${at} 0V${BARS.floor}`).join("") }),
   ];
-  const isNamed = (value) => metric.name !== "grade" || Number.isNaN(Number(metric.write(value)));
+  const isPossible = (value) => metric.canBe(value) && (value >= 0 || candidates.concat(kept).some((other) => other < 0));
   const tick = (value) => svg("text", { x: x(value), y: BARS.floor + 12 }, metric.write(value));
   const summary = `${metric.title}: ${rangeText(metric, ...extent([...candidates, ...kept]))}`;
   return html(
@@ -69,7 +80,7 @@ export function histogram(metric, candidates, kept, range) {
       { viewBox: `0 0 ${BARS.width} ${BARS.height}`, role: "img", "aria-label": summary },
       band,
       rows.filter(({ values }) => values.length).map(row),
-      ticks(from, to, 6, whole).filter(isNamed).map(tick),
+      ticks(from, to, 6, whole).filter(isPossible).map(tick),
     ),
   );
 }

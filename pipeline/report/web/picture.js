@@ -11,7 +11,7 @@ const PIECES = (
 const ROLES = new Set(["ink", "muted", "board", "paper", "accent"]);
 
 /** Browsers mangle letters less than a unit high, so a picture's unit is this many of the SVG's. */
-const UNIT = 100;
+export const UNIT = 100;
 
 function colour(paint) {
   if (typeof paint === "number") return `#${PIECES[paint % PIECES.length]}`;
@@ -26,7 +26,7 @@ function colourOn(paint) {
 }
 
 /** A shape's element, unpainted, and the box round it as its centre and its size. */
-function outline(shape) {
+export function outline(shape) {
   const scaled = (numbers) => numbers.map((number) => Math.round(number * UNIT * 10) / 10);
   if (shape.rect) {
     const [x, y, ...size] = scaled(shape.rect);
@@ -52,46 +52,41 @@ function outline(shape) {
 }
 
 /** A shape's elements: itself, and perhaps its label. */
-function paintShape(shape) {
+export function paintShape(shape) {
   const [element, box] = outline(shape);
-  const isBare = shape.fill == null && shape.stroke == null;
-  element.style.fill = colour(shape.fill ?? (shape.text ? "ink" : null));
+  const [isBare, isPale] = [shape.fill == null && shape.stroke == null, shape.style === "pale"];
+  if (shape.style === "pencil") return [svg("g", { class: "pencil" }, element)];
+  element.style.fill = isPale ? `color-mix(in srgb, ${colour(shape.fill)} 34%, var(--surface))` : colour(shape.fill ?? (shape.text ? "ink" : null));
   element.style.stroke = colour(shape.stroke ?? (shape.line || (isBare && box && !shape.tag) ? "ink" : null));
   if (shape.tag != null) element.dataset.tag = shape.tag;
   if (!box || !shape.label) return [element];
   const [x, y, width, height] = box;
-  const size = Math.min(0.46 * UNIT, 0.74 * height, (1.35 * width) / [...shape.label].length);
+  const letters = [...shape.label].length;
+  const size = Math.min((letters > 1 ? 0.46 : 0.58) * UNIT, 0.74 * height, (1.35 * width) / letters);
   const label = svg("text", { x, y, "font-size": size.toFixed(1), class: "label" }, shape.label);
-  label.style.fill = colourOn(shape.fill);
+  label.style.fill = colourOn(isPale ? null : shape.fill);
   return [element, label];
 }
 
-function drawText(text, wraps) {
-  const lines = text.split("\n");
-  const element = html("pre", { class: wraps ? "drawing wraps" : "drawing" }, text);
-  element.style.setProperty("--columns", extent(lines.map((line) => [...line].length))[1] || 1);
+/** The letters that differ from those in the same places of `before` are marked. */
+export function drawText(text, wraps, before) {
+  const [lines, old] = [text, before ?? text].map((all) => all.split("\n").map((line) => [...line]));
+  const line = (letters, row) =>
+    `${letters}` === `${old[row]}` ? letters.join("") : letters.map((letter, place) => (letter === old[row]?.[place] ? letter : html("mark", {}, letter)));
+  const element = html("pre", { class: wraps ? "drawing wraps" : "drawing" }, lines.map((letters, row) => [row > 0 && "\n", line(letters, row)]));
+  element.style.setProperty("--columns", extent(lines.map((letters) => letters.length))[1] || 1);
   element.style.setProperty("--rows", lines.length);
   return element;
 }
 
 /**
+ * A small drawing, without pencil marks.
  * @param {{picture?: object, text?: string} | undefined} frame
  * @param {string} level Its JSON, for a game that draws nothing.
- * @param {{picture?: object}} [before] The frame that this follows; what has changed since fades in.
  */
-export function drawFrame(frame, level, before) {
+export function drawFrame(frame, level) {
   if (!frame?.picture) return drawText(frame?.text ?? level, frame?.text == null);
-  const { width, height, shapes } = frame.picture;
-  const old = before?.picture && new Set(before.picture.shapes.map((shape) => JSON.stringify(shape)));
-  const draw = (shape) => {
-    const elements = paintShape(shape);
-    if (old && !old.has(JSON.stringify(shape))) elements.forEach((element) => element.classList.add("fresh"));
-    return elements;
-  };
-  const edge = 0.06 * UNIT;
+  const [{ width, height, shapes }, edge] = [frame.picture, 0.06 * UNIT];
   const viewBox = [-edge, -edge, width * UNIT + 2 * edge, height * UNIT + 2 * edge].join(" ");
-  const picture = svg("svg", { class: "picture", viewBox });
-  picture.style.setProperty("--cells", Math.max(width, height));
-  for (const shape of shapes) picture.append(...draw(shape));
-  return picture;
+  return svg("svg", { class: "picture", viewBox }, shapes.filter((shape) => shape.style !== "pencil").map(paintShape));
 }

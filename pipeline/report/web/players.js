@@ -4,7 +4,7 @@ import { PLOT, drawAxes, drawStages, legendKey, mark, scalesFor } from "./chart.
 import { button, clamp, fill, html, section, svg } from "./dom.js";
 import { count, grouped, percent } from "./words.js";
 
-const FINDINGS = { too_hard: "too hard", abandoned: "abandoned" };
+export const FINDINGS = { too_hard: "too hard", abandoned: "abandoned" };
 
 /** The rows of the table, if fewer levels have a finding. */
 const WORST_LISTED = 5;

@@ -1,7 +1,7 @@
 // The stages: a table of them all, and for the chosen one its funnel, its examples and its metrics.
 
 import { courseFigures, varietyFigure } from "./climbs.js";
-import { requirement } from "./data.js";
+import { isAtLimit, requirement } from "./data.js";
 import { button, extent, fill, fillLater, html, menu, section } from "./dom.js";
 import { histogram } from "./histogram.js";
 import { drawFrame } from "./picture.js";
@@ -9,6 +9,14 @@ import { count, grouped, paramsList, percent, prose, rangeText, rejectionMeaning
 
 export function rejectedIn(stage) {
   return stage.funnel.reduce((sum, [, times]) => sum + times, 0);
+}
+
+function lockedIn(stage) {
+  return stage.levels.filter((level) => level.locked).length;
+}
+
+function isAllLocked(stage) {
+  return stage.sampled === 0 && lockedIn(stage) > 0;
 }
 
 function commonest(funnel) {
@@ -32,7 +40,7 @@ function stageRow(data, stage, choose) {
     html("th", { scope: "row" }, html("button", { type: "button", class: "link" }, stage.name)),
     html("td", {}, stage.levels.length > 1 ? `${first}–${last}` : stage.levels.length ? first : ""),
     html("td", {}, stage.require.map(range).join("; ")),
-    number(stage.tried ? count(stage.sampled, "climb") : grouped(stage.sampled)),
+    number(isAllLocked(stage) ? "locked" : stage.tried ? count(stage.sampled, "climb") : grouped(stage.sampled)),
     number(grouped(stage.kept)),
     number(stage.sampled > 0 && [gauge(stage.sampled - rejected, rejected, stage.sampled), percent(1 - rejected / stage.sampled)]),
     html("td", {}, html("code", {}, commonest(stage.funnel))),
@@ -49,25 +57,28 @@ function drawFunnel(stage, chosen, choose) {
       class: "step",
       "aria-pressed": String(name === chosen),
     });
+  const locked = lockedIn(stage) > 0 && total("Locked", lockedIn(stage));
+  if (isAllLocked(stage)) return locked;
   return [
     total(stage.tried ? "Climbs" : stage.params ? "Sampled" : "Hand-made", stage.sampled),
     stage.funnel.map(filter),
     total("Passed", left),
     total("Kept", stage.kept),
+    locked,
   ];
 }
 
-async function drawExamples({ data, openFilm }, stage, reason) {
-  if (!reason) return html("p", { class: "empty" }, "No candidate was rejected.");
+async function drawExamples({ data, viewer }, stage, reason) {
+  if (!reason) return html("p", { class: "empty" }, isAllLocked(stage) ? "Its levels are locked, so no candidate was sampled." : "No candidate was rejected.");
   const { films, sampled } = await data.candidates(stage);
   const example = (film) => {
-    const caption = html("span", { class: "caption" }, html("b", {}, `Seed ${film.seed}`), html("span", {}, sentence(film.why)));
+    const caption = html("span", { class: "caption" }, html("b", {}, `Seed ${film.seed}`), html("span", {}, sentence(data.cause(reason, film.why))));
     if (!film.frames.length) return html("div", { class: "tile" }, caption);
     const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(film.still, film.level));
-    return button([thumbnail, caption], () => openFilm(film, `Rejected from ${stage.name}`), { class: "tile" });
+    return button([thumbnail, caption], () => viewer.open({ data, film, title: "Rejected", stage: stage.name }), { class: "tile" });
   };
   const examples = films.filter((film) => film.reason === reason).map(example);
-  const none = `There is no example among the first ${count(sampled, "candidate")}.`;
+  const none = sampled ? `There is no example among the first ${count(sampled, "candidate")}.` : "No candidate was measured again for this report, so there is no example.";
   return [
     html("h3", {}, "Rejected as ", html("code", {}, reason)),
     html("p", { class: "lead" }, prose(rejectionMeaning(reason))),
@@ -104,12 +115,13 @@ async function drawDistributions(app, stage) {
     const [candidates, range] = [spreads[metric.name] ?? [], requirement(stage, metric)];
     const [least, most] = extent([...candidates, ...kept]);
     if (range || least < most) (range ? required : varied).push(histogram(metric, candidates, kept, range));
-    else fixed.push(`\`${metric.name}\` ${metric.write(least)}`);
+    else fixed.push(`\`${metric.name}\` ${metric.write(least)}${isAtLimit(stage, metric, least) ? " or more" : ""}`);
   }
   const notes = [
     fixed.length && `The same throughout: ${fixed.join(", ")}.`,
     stage.tried && "The candidates are plain samples, such as the climbs started from.",
-    stage.params && !stage.tried && sampled < stage.sampled && `Drawn from the first ${grouped(sampled)} of ${count(stage.sampled, "candidate")}.`,
+    isAllLocked(stage) && "Its levels are locked, so it has no candidates.",
+    stage.params && !stage.tried && sampled > 0 && sampled < stage.sampled && `Drawn from the first ${grouped(sampled)} of ${count(stage.sampled, "candidate")}.`,
   ];
   return [html("div", { class: "histograms" }, required, courseFigures(data, stage), varietyFigure(app, stage, nearest), varied), html("p", { class: "lead" }, prose(notes.filter(Boolean).join(" ")))];
 }

@@ -1,72 +1,24 @@
-// One level in a dialog: its solution playing back, and whatever other tabs the page adds.
+// One level in a dialog: its solution, and whatever other tabs the page adds. While it is open it has an
+// entry in the browser's history, so that Back closes it.
 
-import { budgetFigure } from "./chart.js";
-import { courseFigures } from "./climbs.js";
-import { measured } from "./data.js";
-import { button, clamp, fill, html, iconButton } from "./dom.js";
+import { button, fill, html, iconButton, keepingFocus, setEnabled } from "./dom.js";
+import { factsOf, faultLines } from "./facts.js";
 import { badgesOf } from "./gallery.js";
-import { drawFrame } from "./picture.js";
-import { count, grouped, paramsList, sentence } from "./words.js";
+import { playback } from "./playback.js";
+import { grouped } from "./words.js";
 
 /**
+ * @typedef {object} Subject What the viewer shows.
+ * @property {object} data
+ * @property {object} film
+ * @property {string} title
+ * @property {string} stage The name of its stage.
+ * @property {object} [level] The catalogue's entry, which a rejected level or a draft lacks.
+ *
  * @typedef {object} Tab
  * @property {string} name
- * @property {() => {main: Node, side?: Node, press?: (key: string) => void, stop?: () => void}} open
+ * @property {() => {main: Node, side?: Node, focus?: Element, hasOwnFacts?: boolean, press?: (event: KeyboardEvent) => boolean, stop?: () => void}} open
  */
-
-/** A film's frames, with buttons and a slider to move through them. */
-function playback(film) {
-  const [frames, last] = [film.unroll(), film.steps.length];
-  const [canvas, caption] = [html("div", { class: "canvas" }), html("p", { class: "said", role: "status" })];
-  const slider = html("input", { type: "range", max: last, "aria-label": "Step", oninput: () => seek(slider.valueAsNumber) });
-  const steps = film.steps.map((step, place) => html("li", {}, button(step, () => seek(place + 1), { class: "link" })));
-  const list = html("ol", { class: "moves" }, steps);
-  let [at, timer] = [0, null];
-
-  const show = (step) => {
-    const before = at;
-    at = clamp(step, 0, last);
-    fill(canvas, drawFrame(frames[at], film.level, at === before + 1 ? frames[before] : undefined));
-    fill(caption, html("b", {}, at ? `${grouped(at)} of ${grouped(last)}` : "Start"), film.steps[at - 1]);
-    slider.value = at;
-    steps[before - 1]?.removeAttribute("aria-current");
-    steps[at - 1]?.setAttribute("aria-current", "step");
-    list.scrollTop = at ? steps[at - 1].offsetTop - list.clientHeight / 2 : 0;
-  };
-  const run = (runs) => {
-    clearInterval(timer);
-    if (runs && at === last) show(0);
-    const tick = () => (show(at + 1), at === last && run(false));
-    timer = runs ? setInterval(tick, clamp(20000 / last, 90, 700)) : null;
-    const hadFocus = [play, pause].includes(document.activeElement);
-    [play.hidden, pause.hidden] = [runs, !runs];
-    if (hadFocus) (runs ? pause : play).focus();
-  };
-  const seek = (step) => {
-    run(false);
-    show(step);
-  };
-  const play = iconButton("play", "Play the solution", () => run(true), { class: "square primary" });
-  const pause = iconButton("pause", "Pause", () => run(false), { class: "square primary" });
-  const transport = html(
-    "div",
-    { class: "controls" },
-    iconButton("start", "To the start", () => seek(0)),
-    iconButton("back", "Step back", () => seek(at - 1)),
-    play,
-    pause,
-    iconButton("forward", "Step forward", () => seek(at + 1)),
-    slider,
-  );
-  seek(0);
-  const keys = { ArrowLeft: () => seek(at - 1), ArrowRight: () => seek(at + 1), Home: () => seek(0), End: () => seek(last) };
-  return {
-    main: [canvas, last > 0 && [caption, transport]],
-    side: last > 0 && [html("h3", {}, `Solution, in ${count(last, "step")}`), list],
-    press: (key) => keys[key]?.(),
-    stop: () => clearInterval(timer),
-  };
-}
 
 /** As an image, in which nothing can run. */
 function puzzleGraph(film) {
@@ -79,99 +31,114 @@ function puzzleGraph(film) {
   };
 }
 
-function factsOf(data, film, level) {
-  const fact = (name, value, title) => value != null && html("div", { title }, html("dt", {}, name), html("dd", {}, value));
-  const metrics = level ? data.metricsOf([level]) : [];
-  return [
-    film.why && [html("h3", {}, "Rejected as ", html("code", {}, film.reason)), html("p", {}, sentence(film.why))],
-    level?.spike && [html("h3", {}, "Spike"), html("p", {}, sentence(level.spike))],
-    film.budget_curve && [html("h3", {}, "Pass rate by budget"), budgetFigure(film.budget_curve, film.budget)],
-    level && html("h3", {}, "Metrics"),
-    level && html("dl", {}, metrics.map((metric) => fact(metric.title, measured(level, metric), metric.meaning))),
-    film.attempt != null && [
-      html("h3", {}, "Luck"),
-      html("p", { class: "lead" }, `Shown on seed ${film.attempt}, the first of its proved attempts. Other seeds bring other luck.`),
-    ],
-    html("h3", {}, "Origin"),
-    html("dl", {}, fact("Seed", film.seed?.toString()), fact("File", film.file && `${film.file}:${film.line}`)),
-    film.params && html("p", { class: "lead" }, paramsList(film.params)),
-    level?.climb && html("p", {}, `Climbed from that seed's level by ${count(level.climb.changes, "change")}, among ${count(level.climb.tried, "level")} tried.`),
-    film.idle_removed > 0 && html("p", {}, `Less ${count(film.idle_removed, "idle piece")}.`),
-    level && courseFigures(data, level.stage, [level]),
-    html("details", {}, html("summary", {}, "The level's JSON"), html("pre", {}, film.level)),
-  ];
-}
-
 export class Viewer {
   #dialog = document.getElementById("viewer");
   #panel = null;
+  /** The name of the tab that was chosen last, and the step that the open level's solution is at. */
   #tab = null;
+  #place = { step: 0 };
   #asked = 0;
-  /** What is open: its title, and the catalogue's level if it is one. */
+  /** Whether Next follows the gallery's filter and order, and closing goes to the level's tile. */
+  #followsGallery = false;
+  #afterBack = null;
+  /** For what the reader must know while the dialog hides the page. */
+  notices = html("div", { class: "notices" });
+  /** @type {?Subject} */
   current = null;
 
   constructor(app) {
     this.app = app;
-    this.#dialog.addEventListener("close", () => {
-      if (this.#dialog.open) return;
-      this.#panel?.stop?.();
-      [this.current, this.#panel] = [null, null];
-      history.replaceState(null, "", "#");
-    });
-    this.#dialog.addEventListener("pointerdown", (event) => event.target === this.#dialog && this.close());
+    this.#dialog.addEventListener("close", () => this.#dialog.open || this.#closed());
+    // On the click, so that the rest of a tap cannot land on what lies beneath.
+    let isOutside = false;
+    this.#dialog.addEventListener("pointerdown", (event) => (isOutside = event.target === this.#dialog));
+    this.#dialog.addEventListener("click", (event) => isOutside && event.target === this.#dialog && this.close());
     // On the document, since redrawing can take the focus out of the dialog.
-    document.addEventListener("keydown", (event) => event.target.tagName !== "INPUT" && this.#panel?.press?.(event.key));
+    document.addEventListener("keydown", (event) => {
+      const isShortcut = event.altKey || ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() !== "z");
+      if (!isShortcut && !event.target.matches("input, textarea, select") && this.#panel?.press?.(event)) event.preventDefault();
+    });
+    addEventListener("popstate", () => {
+      if (this.#afterBack) setTimeout(this.#afterBack);
+      this.#afterBack = null;
+    });
   }
 
   close() {
+    this.#asked += 1;
     this.#dialog.close();
   }
 
-  async openLevel(level) {
-    const asked = ++this.#asked;
-    const film = await this.app.data.film(level);
-    if (asked !== this.#asked) return;
-    this.open(film, `Level ${grouped(level.number)}`, level);
-    history.replaceState(null, "", `#level-${level.number}`);
+  #closed() {
+    const level = this.#followsGallery && this.current?.level;
+    const goToTile = () => level && this.app.gallery.reveal(level.number);
+    this.#panel?.stop?.();
+    [this.current, this.#panel] = [null, null];
+    if (history.state?.isViewer) {
+      this.#afterBack = goToTile;
+      return history.back();
+    }
+    if (location.hash.startsWith("#level-")) history.replaceState(null, "", location.pathname + location.search);
+    setTimeout(goToTile);
   }
 
-  /** `level` is the catalogue's entry, which a rejected level or a draft lacks. */
-  open(film, title, level) {
-    const { data, tabsFor, actionsFor } = this.app;
-    const added = tabsFor(film);
-    const tabs = [
-      ...added,
-      (film.steps.length || !added.length) && { name: film.steps.length ? "Solution" : "Start", open: () => playback(film) },
-      film.chart && { name: "Graph", open: () => puzzleGraph(film) },
-    ].filter(Boolean);
-    const [main, side] = [html("div", { class: "main" }), html("div")];
+  async openLevel(level, { followsGallery = this.#dialog.open && this.#followsGallery, isLinked = false } = {}) {
+    const [asked, { data }] = [++this.#asked, this.app];
+    const film = await data.film(level);
+    if (asked !== this.#asked) return;
+    this.#followsGallery = followsGallery;
+    this.open({ data, film, level, title: `Level ${grouped(level.number)}`, stage: level.stage.name }, isLinked);
+  }
+
+  /** @param {Subject} subject */
+  open(subject, isLinked = false) {
+    const [wasOpen, address] = [this.#dialog.open, subject.level ? `#level-${subject.level.number}` : location.pathname + location.search];
+    if (wasOpen) history.replaceState(history.state, "", address);
+    else if (!isLinked) history.pushState({ isViewer: true }, "", address);
+    if (subject.film.level !== this.current?.film.level) this.#place = { step: 0 };
+    this.current = subject;
+    keepingFocus(this.#dialog, () => this.#draw(subject), () => this.#panel.focus);
+    if (wasOpen) return;
+    this.#dialog.showModal();
+    this.#panel.focus?.focus({ preventScroll: true });
+  }
+
+  #draw(subject) {
+    const [{ data, film, level }, { tabsFor, toolsFor }] = [subject, this.app];
+    const [first, ...others] = tabsFor(subject);
+    const solution = { name: film.steps.length ? "Solution" : "Start", open: () => playback(data, film, { place: this.#place }) };
+    const tabs = [first, (film.steps.length || !first) && solution, film.chart && { name: "Graph", open: () => puzzleGraph(film) }, ...others].filter(Boolean);
+    const [main, side] = [html("div", { class: "main" }), html("aside", { tabindex: 0, "aria-label": "About the level" })];
+    const faults = film.faults ?? (film.why ? [{ name: film.reason, why: film.why }] : []);
     const choose = (tab) => {
       this.#panel?.stop?.();
       this.#panel = tab.open();
       buttons.forEach((each, place) => each.setAttribute("aria-pressed", String(tabs[place] === tab)));
       fill(main, this.#panel.main);
-      fill(side, this.#panel.side);
+      const why = faults.length > 0 && html("div", { class: "faults" }, html("h3", {}, film.reason ? "Rejected" : "It fails its stage"), faultLines(data, faults));
+      fill(side, this.#panel.hasOwnFacts ? this.#panel.side : [why, this.#panel.side, toolsFor(subject), factsOf(data, film, level)]);
     };
     const buttons = tabs.map((tab) => button(tab.name, () => ((this.#tab = tab.name), choose(tab))));
+    fill(this.#dialog, html("div", { class: "screen" }, this.#head(subject, buttons), this.notices, main), side);
+    choose(tabs.find((tab) => tab.name === this.#tab) ?? (film.corner ? solution : tabs[0]));
+  }
+
+  #head({ data, film, level, title, stage }, tabs) {
+    const listed = this.#followsGallery ? this.app.gallery.listed() : [];
+    const order = listed.includes(level) ? listed : data.levels;
     const neighbour = (name, label, step) => {
-      const other = data.levels[level.number - 1 + step];
-      return iconButton(name, label, () => this.openLevel(other), { disabled: !other });
+      const other = order[order.indexOf(level) + step];
+      return setEnabled(iconButton(name, label, () => this.openLevel(other)), Boolean(other));
     };
-    const head = html(
-      "header",
-      {},
+    const name = html(
+      "div",
+      { class: "name" },
       html("h2", { id: "viewer-title" }, title),
-      level && [html("span", { class: "stage" }, level.stage.name), badgesOf(level)],
+      html("span", { class: "stage" }, stage),
+      level && badgesOf(level),
       film.attempt != null && html("span", { class: "badge attempt", title: "The seed of the luck that is shown" }, `attempt ${film.attempt}`),
-      html("div", { class: "tabs" }, tabs.length > 1 && buttons),
-      level && [actionsFor(level), neighbour("back", "Previous level", -1), neighbour("forward", "Next level", 1)],
-      iconButton("close", "Close", () => this.close(), { autofocus: true }),
     );
-    const focused = this.#dialog.contains(document.activeElement) && document.activeElement.title;
-    fill(this.#dialog, head, main, html("aside", {}, side, factsOf(data, film, level)));
-    choose(tabs.find((tab) => tab.name === this.#tab) ?? tabs[0]);
-    this.current = { title, level };
-    if (!this.#dialog.open) this.#dialog.showModal();
-    [...head.children].find((child) => child.title === focused)?.focus();
+    const steps = level && [neighbour("back", "Previous level", -1), neighbour("forward", "Next level", 1)];
+    return html("header", {}, name, tabs.length > 1 && html("div", { class: "tabs" }, tabs), html("div", { class: "controls" }, steps, iconButton("close", "Close", () => this.close())));
   }
 }

@@ -1,6 +1,6 @@
 // Numbers and names, as people read them.
 
-import { html } from "./dom.js";
+import { html, icon } from "./dom.js";
 
 export function grouped(number) {
   return number.toLocaleString("en", { maximumFractionDigits: 2 });
@@ -32,6 +32,15 @@ export function prose(text) {
 
 export function sentence(text) {
   return prose(text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : "."));
+}
+
+/** `answer` is "yes", "no" or "unknown". */
+export function verdictLine(answer, ...content) {
+  return html("div", { class: `verdict ${answer}` }, icon(answer), html("div", {}, content));
+}
+
+export function wonIn(moves, stars) {
+  return `Won in ${moves}${stars == null ? "" : `, for ${count(stars, "star")}`}`;
 }
 
 const REJECTIONS = new Map([

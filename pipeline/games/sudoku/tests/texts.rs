@@ -103,8 +103,10 @@ fn moves_parse_when_legal_and_can_be_clicked() {
     puzzle.moves(&grid, &mut moves);
     for &mv in &moves {
         assert_eq!(puzzle.parse(&grid, &puzzle.text(&grid, mv)), Some(mv));
-        assert_eq!(puzzle.clicks(&grid, mv).concat(), puzzle.text(&grid, mv));
-        assert!(puzzle.clicks(&grid, mv).iter().all(|tag| tags.contains(tag)));
+        let (text, clicks) = (puzzle.text(&grid, mv), puzzle.clicks(&grid, mv));
+        let (cell, key) = (text[..4].to_owned(), format!("key:{}", &text[5..]));
+        assert!(tags.contains(&cell) && clicks.ends_with(&[cell, key]));
+        assert_eq!(clicks[0] == "tool:strike", text.contains('-'));
     }
     assert!(moves.len() > 200);
 }

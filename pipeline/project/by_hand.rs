@@ -1,0 +1,139 @@
+//! Writing a level that was edited in the studio: as a new hand-made level, or over the one that it came from.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{Effect, Project, Revision};
+use crate::catalogue::write;
+use crate::curve::{Curve, Stage};
+use crate::game::{Rejection, Source};
+use crate::input::{Problem, Record};
+use crate::puzzle::StackOrder;
+use crate::run::{RunContext, Wish, drafts};
+use crate::text::{indent, inline};
+
+/// The folder beside the curve that new levels go to, and what a stage for them is called after its model's name.
+const FOLDER: &str = "hand-made";
+const STAGE_SUFFIX: &str = " by hand";
+
+impl Project {
+    /// Adds a level to the stage that follows `like` and holds such levels, which is made if need be. `json` is
+    /// the level as its file is to have it. If the level would fail the curve, nothing is changed.
+    /// Returns that file.
+    pub(crate) fn keep_by_hand(
+        &self,
+        like: &Stage,
+        json: &str,
+        waived: &[Rejection],
+        context: &RunContext,
+    ) -> Result<String, Problem> {
+        let (curve, model) =
+            (self.curve.as_ref(), like.name.strip_suffix(STAGE_SUFFIX).unwrap_or(&like.name));
+        let (name, folder) = (format!("{model}{STAGE_SUFFIX}"), format!("{FOLDER}/{}", file_name(model)));
+        let free = |number: u32| {
+            Some(format!("{folder}/{number:03}.json")).filter(|file| !curve.dir().join(file).exists())
+        };
+        let file = (1..).find_map(free).expect("some number is free");
+        with_new_file(&curve.dir().join(&file), json, || {
+            let new = curve.with_hand_made_stage(like, &name, &folder, waived)?;
+            let kept = drafts(&new, &self.lock, |record| record.place.file == file, context)?;
+            let Some(kept) = kept.first() else {
+                return Err(Problem::failure(format!(
+                    "nothing was kept: the stage `{}` does not read the folder {folder}",
+                    inline(&name)
+                )));
+            };
+            let faults = kept.faults.iter().map(|fault| indent(&format!("{}: {}", fault.name, fault.why)));
+            if !kept.faults.is_empty() {
+                return Err(faults.fold(
+                    Problem::failure("nothing was kept, since the level would fail the curve"),
+                    Problem::and,
+                ));
+            }
+            write::rewrite(&curve.path, &curve.document.text, &new.document.text)
+        })?;
+        Ok(file)
+    }
+
+    /// Puts a level in the place of a locked one, as `winnable replace --file` does. Returns its new file.
+    pub(crate) fn replace_by_hand(
+        &self,
+        number: u32,
+        record: &Record,
+        json: &str,
+        waived: &[Rejection],
+        context: &RunContext,
+    ) -> Result<String, Problem> {
+        let (dir, mut record) = (self.curve.dir(), record.clone());
+        let free = |copy: u32| {
+            Some(format!("{FOLDER}/level-{number}-{copy}.json")).filter(|file| !dir.join(file).exists())
+        };
+        let file = (1..).find_map(free).expect("some number is free");
+        (record.place.file, record.place.line) = (dir.join(&file).to_string_lossy().into_owned(), 1);
+        let revision =
+            Revision::ReplaceWith(record.into(), Wish { allow: waived.to_vec(), ..Wish::default() });
+        with_new_file(&dir.join(&file), json, || {
+            self.revise(number, &revision, Effect::Write, context).map(drop)
+        })?;
+        Ok(file)
+    }
+}
+
+/// Writes a file, and removes it again if `work` fails.
+fn with_new_file(path: &Path, text: &str, work: impl FnOnce() -> Result<(), Problem>) -> Result<(), Problem> {
+    let new_folders: Vec<_> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
+    write::write_all(&[(path.to_owned(), format!("{text}\n"))])?;
+    work().inspect_err(|_| {
+        let _ = fs::remove_file(path);
+        new_folders.into_iter().for_each(|folder| _ = fs::remove_dir(folder));
+    })
+}
+
+/// A stage's name as that of a folder, on any system.
+fn file_name(stage: &str) -> String {
+    let words: Vec<_> =
+        stage.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(40).collect();
+    if name == stage && name == name.to_lowercase() {
+        name
+    } else {
+        format!("{name}-{}", &crate::input::digest(stage)[..6])
+    }
+}
+
+/// A hand-made level's place in its file, where it can be replaced and nothing else be lost.
+pub(crate) struct InFile {
+    name: String,
+    text: String,
+    span: std::ops::Range<usize>,
+}
+
+impl InFile {
+    /// `None` unless the file, or the level's line of it, is that level's JSON and no more.
+    pub(crate) fn find(curve: &Curve, record: &Record) -> Option<Self> {
+        let source = Source::new(fs::read(curve.dir().join(&record.place.file)).ok()?);
+        let text = source.text()?;
+        let is_the_level = |part: &&str| {
+            let written: Value = serde_json::from_str(part).unwrap_or_default();
+            written.as_object().is_some_and(|keys| keys.keys().all(|key| record.level.get(key).is_some()))
+                && curve
+                    .game
+                    .check_level(&written, StackOrder::BottomFirst)
+                    .is_ok_and(|(level, _)| level == record.level)
+        };
+        let line = text.lines().nth(record.place.line.checked_sub(1)?)?;
+        let part = [text.trim(), line.trim().trim_end_matches(',')].into_iter().find(is_the_level)?;
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Some(Self { name: record.place.file.clone(), text: text.to_owned(), span: start..start + part.len() })
+    }
+
+    /// `json` is the level laid out on several lines, which is used if the old one was.
+    pub(crate) fn replace(&self, curve: &Curve, level: &Value, json: &str) -> Result<(), Problem> {
+        let mut text = self.text.clone();
+        let has_lines = text[self.span.clone()].contains('\n');
+        text.replace_range(self.span.clone(), &if has_lines { json.to_owned() } else { level.to_string() });
+        write::rewrite(&curve.dir().join(&self.name), &self.text, &text)
+    }
+}

@@ -1,0 +1,113 @@
+//! Editing a level. As with play, the page holds the text and sends it whole each time.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::level_text;
+use super::state::Studio;
+use crate::curve::{Curve, Stage};
+use crate::game::Rejection;
+use crate::input::{Problem, Record};
+use crate::project::InFile;
+use crate::puzzle::wording::headline;
+use crate::puzzle::{budget_of, with_budget};
+use crate::report::replays::{Line, ReplayEncoder};
+use crate::review::design::{Designer, Direction, Varied};
+use crate::run::RunContext;
+
+/// A level's text, and where the level came from.
+#[derive(Deserialize)]
+pub(super) struct Edit {
+    text: String,
+    stage: String,
+    /// The pass rate that set its budget, if one did.
+    budget_rate: Option<f64>,
+    params: Option<Value>,
+    seed: Option<u32>,
+    file: Option<String>,
+    line: Option<usize>,
+    /// The filters that the designer has chosen to waive.
+    #[serde(default)]
+    waive: Vec<String>,
+}
+
+impl Edit {
+    pub(super) fn record(&self, curve: &Curve) -> Result<Record, Problem> {
+        level_text::read(curve.game.as_ref(), &self.text)
+    }
+
+    pub(super) fn stage(&self, curve: &Curve) -> Stage {
+        curve.stage_or_first(&self.stage).with_budget_rate(self.budget_rate)
+    }
+
+    pub(super) fn waived(&self) -> Vec<Rejection> {
+        let is_waived = |filter: &Rejection| {
+            filter.can_be_waived() && self.waive.iter().any(|name| name == filter.name())
+        };
+        Rejection::ALL.into_iter().filter(is_waived).collect()
+    }
+
+    /// The level that it came from, if that is one of the curve's own and can be written over.
+    pub(super) fn in_file(&self, curve: &Curve) -> Option<InFile> {
+        let is_here = |record: &&Record| {
+            Some((&record.place.file, record.place.line)) == self.file.as_ref().zip(self.line)
+        };
+        let found: Vec<_> = curve.stage(&self.stage)?.records.iter().filter(is_here).collect();
+        if let [only] = found[..] { InFile::find(curve, only) } else { None }
+    }
+
+    /// The level's start, drawn, and its text laid out afresh. It is quick, since nothing is solved.
+    pub(super) fn read(&self, curve: &Curve) -> Result<Value, Problem> {
+        let (game, level, mut encoder) =
+            (curve.game.as_ref(), self.record(curve)?.level, ReplayEncoder::default());
+        let line = Line { level: &level, attempt: None, budget: budget_of(game.about(), &level), steps: &[] };
+        let about =
+            json!({"text": level_text::write(game, &level), "can_be_saved": self.in_file(curve).is_some()});
+        encoder.add(game, &line, about).map_err(|fault| Problem::fault(&fault))?;
+        Ok(encoder.finish())
+    }
+
+    fn designer<'a>(&self, curve: &'a Curve, context: &'a RunContext) -> Designer<'a> {
+        let params = self.params.as_ref().and_then(|params| curve.game.params(params).ok());
+        Designer { curve, stage: self.stage(curve), params, seed: self.seed, context }
+    }
+}
+
+impl Studio<'_> {
+    /// The level with its verdict, its metrics and its solution.
+    pub(super) fn judge(&self, version: u64, edit: &Edit) -> Result<Value, Problem> {
+        let (curve, context) = (self.curve(version)?, self.designing_context());
+        let (game, record) = (curve.game.as_ref(), edit.record(&curve)?);
+        let (examined, budget_curve) = edit.designer(&curve, &context).judge(&record);
+        context.unless_cancelled()?;
+        let (verdict, budget) =
+            (&examined.verdict, examined.metrics.get("budget").map(|budget| budget as u32));
+        let about = json!({
+            "status": verdict.status.name(),
+            "headline": headline(verdict),
+            "metrics": examined.metrics,
+            "faults": examined.findings,
+            "budget_curve": budget_curve,
+        });
+        let (level, mut encoder) =
+            (with_budget(game.about(), record.level, budget), ReplayEncoder::default());
+        let steps = verdict.solution.as_deref().unwrap_or_default();
+        encoder.add_if_drawn(game, &Line { level: &level, attempt: verdict.attempt(), budget, steps }, about);
+        Ok(encoder.finish())
+    }
+
+    pub(super) fn vary(
+        &self,
+        version: u64,
+        edit: &Edit,
+        direction: Direction,
+        draws: u32,
+    ) -> Result<Value, Problem> {
+        let (curve, context) = (self.curve(version)?, self.designing_context());
+        let Varied { level, metric, values, changed } =
+            edit.designer(&curve, &context).vary(&edit.record(&curve)?, direction, draws)?;
+        Ok(
+            json!({"text": level_text::write(curve.game.as_ref(), &level), "metric": metric, "values": values, "changed": changed}),
+        )
+    }
+}

@@ -1,0 +1,56 @@
+// What is known of one level, for the side of the viewer.
+
+import { budgetFigure } from "./budget.js";
+import { courseFigures } from "./climbs.js";
+import { measured } from "./data.js";
+import { html } from "./dom.js";
+import { FINDINGS } from "./players.js";
+import { count, grouped, paramsList, percent, sentence, verdictLine } from "./words.js";
+
+function factRow(name, value, title) {
+  return value != null && html("div", { title }, html("dt", {}, name), html("dd", {}, value));
+}
+
+/** Why a level is rejected, a line for each reason. */
+export function faultLines(data, faults, kind = "no") {
+  return faults.map(({ name, why }) => verdictLine(kind, html("code", {}, name), ": ", sentence(data.cause(name, why))));
+}
+
+/** `level` needs only its `metrics` and its `stage`. */
+export function metricFacts(data, film, level) {
+  const row = (metric) => factRow(metric.title, measured(level, metric), metric.meaning);
+  return [
+    film.budget_curve && [html("h3", {}, "Pass rate by budget"), budgetFigure(film.budget_curve, film.budget)],
+    level && [html("h3", {}, "Metrics"), html("dl", { class: "metrics" }, data.metricsOf([level]).map(row))],
+  ];
+}
+
+function playersFacts(result) {
+  const rows = [
+    factRow("Reached it", grouped(result.players)),
+    factRow("Wins per attempt", percent(result.pass_rate)),
+    factRow("Stopped here", grouped(result.lost)),
+    factRow("Finding", FINDINGS[result.finding]),
+  ];
+  return [html("h3", {}, "Players"), html("dl", {}, rows)];
+}
+
+export function factsOf(data, film, level) {
+  const result = level && data.players?.levels.find(({ number }) => number === level.number);
+  const origin = [factRow("Seed", film.seed?.toString()), factRow("File", film.file && `${film.file}:${film.line}`)].filter(Boolean);
+  return [
+    level?.spike && [html("h3", {}, "Spike"), html("p", {}, sentence(level.spike))],
+    result && playersFacts(result),
+    metricFacts(data, film, level),
+    film.attempt != null && [
+      html("h3", {}, "Luck"),
+      html("p", { class: "lead" }, `Shown on seed ${film.attempt}, the first of its proved attempts. Other seeds bring other luck.`),
+    ],
+    origin.length > 0 && [html("h3", {}, "Origin"), html("dl", {}, origin)],
+    film.params && html("p", { class: "lead" }, paramsList(film.params)),
+    level?.climb && html("p", {}, `Climbed from that seed's level by ${count(level.climb.changes, "change")}, among ${count(level.climb.tried, "level")} tried.`),
+    film.idle_removed > 0 && html("p", {}, `Less ${count(film.idle_removed, "idle piece")}.`),
+    level && courseFigures(data, level.stage, [level]),
+    html("details", {}, html("summary", {}, "The level's JSON"), html("pre", {}, film.level)),
+  ];
+}

@@ -1,0 +1,133 @@
+// A level's solution, step by step, with what each step names, changes and takes away.
+
+import { Board } from "./board.js";
+import { button, clamp, fill, html, iconButton } from "./dom.js";
+import { taggedIn } from "./geometry.js";
+import { difference, onlyStrikes, piecesTaken, tagsNamedIn } from "./marks.js";
+import { count, grouped, prose, wonIn } from "./words.js";
+
+/** Whether a film's solution cannot be followed without the pencil marks. */
+export function needsPencilMarks(film) {
+  if (!film.still?.picture?.shapes.some((shape) => shape.style === "pencil")) return false;
+  const pictures = film.unroll().map((frame) => frame.picture);
+  return pictures.slice(1).some((after, place) => onlyStrikes(pictures[place], after));
+}
+
+/** A logic puzzle's step is some moves and then a reason. Any other step is one move. */
+export function partsOfStep(data, step) {
+  const [, moves, reason] = (data.isLogic && step.match(/^([^:]*): (.*)$/s)) || [];
+  return reason ? { moves: moves.split(" "), reason } : { moves: [step], reason: "" };
+}
+
+/** A step in words: its reason first, since its moves may be many. */
+export function stepText(data, step) {
+  const { moves, reason } = partsOfStep(data, step);
+  return reason ? [reason.charAt(0).toUpperCase(), reason.slice(1), ". ", html("span", { class: "lead" }, moves.join(" "))] : step;
+}
+
+/** The shapes that force a deduction: those that the game gives, or else those that its reason names. */
+export function forcingShapes(shapes, given, reason) {
+  return (given?.length ? given : tagsNamedIn(reason, shapes.keys())).map((tag) => shapes.get(tag)).filter(Boolean);
+}
+
+/** The marks of a step, for the picture after it or the one before it. */
+function marksOf(data, film, step, [before, after], showsBefore) {
+  const shapes = new Map([...taggedIn(after), ...taggedIn(before)]);
+  const [[clicks, given], { moves, reason }] = [film.marks[step] ?? [[], []], partsOfStep(data, film.steps[step])];
+  const tags = clicks.flat().length ? clicks.flat() : tagsNamedIn(moves.join(" "), shapes.keys());
+  const named = [...new Set(tags)].map((tag) => shapes.get(tag)).filter(Boolean);
+  const { changed, removed } = showsBefore ? { changed: [], removed: [] } : difference(before, after);
+  const forcing = forcingShapes(shapes, given, reason);
+  return { forcing, removed, changed, named, arrow: clicks.length === 1 && named.length === 2 ? named : [] };
+}
+
+/** The corner that a bot kept to: the cells among these tags, or all of them if none is a cell. */
+function cornerShapes({ corner, still }) {
+  const [shapes, cells] = [taggedIn(still.picture), (corner ?? []).filter((tag) => /\d,\d/.test(tag))];
+  return (cells.length ? cells : corner ?? []).map((tag) => shapes.get(tag)).filter(Boolean);
+}
+
+export function notationOf(data) {
+  return data.guide.notation && html("p", { class: "lead notation" }, prose(data.guide.notation));
+}
+
+/**
+ * A film's frames, with buttons and a slider to move through them.
+ * @param {object} [options.original] A frame from which the start's differences are marked.
+ * @param {{step: number}} [options.place] Where it starts, and where it notes how far it has got.
+ */
+export function playback(data, film, { board = new Board(), original, place = { step: 0 } } = {}) {
+  const [frames, last, area] = [film.unroll(), film.steps.length, cornerShapes(film)];
+  const caption = html("div", { class: "said", role: "status", tabindex: 0 });
+  const slider = html("input", { type: "range", max: last, "aria-label": "Step", oninput: () => seek(slider.valueAsNumber) });
+  const steps = film.steps.map((step, number) => html("li", {}, button(step, () => seek(number + 1), { class: "link" })));
+  const list = html("ol", { class: "moves" }, steps);
+  let [timer, showsBefore] = [null, false];
+  const compare = () => ((showsBefore = !showsBefore), seek(place.step));
+  const beforeButton = button("Before the step", compare, { class: "small", title: "Show the board as each step finds it (B)" });
+
+  const show = (step) => {
+    steps[place.step - 1]?.removeAttribute("aria-current");
+    const at = (place.step = clamp(step, 0, last));
+    const pictures = [at ? frames[at - 1] : original, frames[at]].map((frame) => frame?.picture);
+    const marks = at ? marksOf(data, film, at - 1, pictures, showsBefore) : difference(...pictures);
+    board.show(frames[at && showsBefore ? at - 1 : at], film.level, showsBefore ? undefined : frames[at - 1]);
+    board.mark({ area, ...marks }, at ? [marks.named, marks.changed].find((shapes) => shapes.length) : []);
+    const taken = at ? piecesTaken(...pictures) : [];
+    const words = [
+      html("b", {}, at ? `${grouped(at)} of ${grouped(last)}` : "Start"),
+      at > 0 && at === last && film.won && html("span", { class: "badge won" }, wonIn(count(last, data.isLogic ? "step" : "move"), film.stars)),
+      at > 0 && stepText(data, film.steps[at - 1]),
+      taken.length > 0 && html("span", { class: "lead taken" }, "Took away ", taken),
+    ];
+    fill(caption, html("p", {}, words)).scrollTop = 0;
+    slider.value = at;
+    beforeButton.setAttribute("aria-pressed", String(showsBefore));
+    steps[at - 1]?.setAttribute("aria-current", "step");
+    list.scrollTop = at ? steps[at - 1].offsetTop - list.clientHeight / 2 : 0;
+  };
+  const run = (runs) => {
+    clearInterval(timer);
+    if (runs && place.step === last) show(0);
+    const tick = () => (show(place.step + 1), place.step === last && run(false));
+    timer = runs ? setInterval(tick, clamp(30000 / last, 200, 900)) : null;
+    const hadFocus = [play, pause].includes(document.activeElement);
+    [play.hidden, pause.hidden] = [runs, !runs];
+    if (hadFocus) (runs ? pause : play).focus();
+  };
+  const seek = (step) => {
+    run(false);
+    show(step);
+  };
+  const play = iconButton("play", "Play the solution", () => run(true), { class: "square primary" });
+  const pause = iconButton("pause", "Pause", () => run(false), { class: "square primary" });
+  const transport = html(
+    "div",
+    { class: "controls" },
+    iconButton("start", "To the start", () => seek(0)),
+    iconButton("back", "Step back", () => seek(place.step - 1)),
+    play,
+    pause,
+    iconButton("forward", "Step forward", () => seek(place.step + 1)),
+    iconButton("end", "To the end", () => seek(last)),
+    slider,
+  );
+  board.startLevel(frames[0]);
+  if (needsPencilMarks(film)) board.showPencilMarks(true);
+  fill(board.extras, last > 0 && beforeButton);
+  seek(place.step);
+  const keys = { arrowleft: () => seek(place.step - 1), arrowright: () => seek(place.step + 1), home: () => seek(0), end: () => seek(last), b: compare };
+  const press = (event) => {
+    const act = keys[event.key.toLowerCase()];
+    act?.();
+    return Boolean(act) || board.press(event);
+  };
+  const title = `${film.corner ? "The corner bot's win" : "Solution"}, in ${count(last, "step")}`;
+  return {
+    main: [board.element, last > 0 && html("div", { class: "under" }, caption, transport)],
+    side: [last > 0 && [html("h3", {}, title), list], notationOf(data)],
+    focus: board.canvas,
+    press,
+    stop: () => clearInterval(timer),
+  };
+}

@@ -1,0 +1,196 @@
+// Editing a level as text beside its drawing. Each edit is judged as the level's stage would judge it.
+
+import { Board } from "../board.js";
+import { filmsOf } from "../data.js";
+import { button, fill, html, icon, setEnabled } from "../dom.js";
+import { faultLines, metricFacts } from "../facts.js";
+import { playback } from "../playback.js";
+import { count, prose, sentence, verdictLine } from "../words.js";
+import { askAbout, request, seen } from "./api.js";
+import { changeButton, changeLevel, wanted } from "./changes.js";
+import { Match } from "./match.js";
+
+/** Milliseconds without a keystroke before an edit is judged. */
+const EDIT_PAUSE = 120;
+
+/** Where a cell's letter stands in a text that has a line for each of the grid's rows. */
+function placeInText(text, grid, [row, column]) {
+  const rows = [...text.matchAll(/^([ \t]*"?)([^\s",]+)"?,?$/gm)].filter((line) => line[2].length === grid.columns.length);
+  return rows.length >= grid.rows.length ? rows[row].index + rows[row][1].length + column : null;
+}
+
+export class Editor {
+  /** The level's text before any edit, and the texts that the buttons have replaced. */
+  #first = null;
+  #past = [];
+  /** The level as it was last judged; null while the text has changed since. */
+  #judged = null;
+  #asked = 0;
+  #timer = null;
+  #board = new Board();
+  /** The solution or the game that is shown beside the text. */
+  #view = null;
+  #text = html("textarea", { "aria-label": "The level", spellcheck: "false", autocapitalize: "off", wrap: "off", oninput: () => this.#edited(EDIT_PAUSE) });
+  #drawing = html("div", { class: "main" });
+  #verdict = html("div", { class: "judged", role: "status" });
+  #note = html("div", { class: "varied", role: "status" });
+  #metrics = html("div");
+  #keeping = html("div", { class: "controls" });
+  #undo = button([icon("undo"), "Undo"], () => this.#set(this.#past.pop()));
+  #reset = button("Start again", () => this.#replace(this.#first));
+  #plays = button("Play it", () => this.#togglePlay(), { "aria-pressed": "false" });
+  #varying = ["easier", "harder"].map((direction) => button(direction === "easier" ? "Easier" : "Harder", () => this.#vary(direction)));
+  #source = html("div", { class: "source" }, this.#text, html("div", { class: "controls" }, this.#varying, this.#plays, this.#undo, this.#reset), this.#note);
+
+  constructor() {
+    this.#board.input = { tap: (tags) => this.#select(tags[0]) };
+  }
+
+  get hasEdits() {
+    return this.#first != null && this.#text.value !== this.#first;
+  }
+
+  /** @param {import("../viewer.js").Subject} subject */
+  open(subject) {
+    const isNew = subject.film !== this.subject?.film;
+    this.subject = subject;
+    if (isNew) this.#edited(0);
+    const lead = "Edit the text, or click a cell to find it there. Nothing is written until you keep the level.";
+    return {
+      main: html("div", { class: "editor" }, this.#drawing, html("div", { class: "beside" }, this.#source, this.#verdict)),
+      side: [html("h3", {}, "Keep it"), html("p", { class: "lead notation" }, lead), this.#keeping, this.#metrics],
+      hasOwnFacts: true,
+      press: (event) => this.#view?.press(event),
+      stop: () => this.#view?.stop?.(),
+    };
+  }
+
+  #edit(text = this.#first == null ? this.subject.film.level : this.#text.value) {
+    const { film: { params, seed, file, line, budget_rate }, stage } = this.subject;
+    return { text, stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
+  }
+
+  #ask(what, more) {
+    return askAbout(this.subject.film, what, { edit: this.#edit(), ...more });
+  }
+
+  #set(text) {
+    this.#text.value = text;
+    this.#edited(0);
+  }
+
+  #replace(text) {
+    this.#past.push(this.#text.value);
+    this.#set(text);
+  }
+
+  #select(tag) {
+    const { grid } = this.#board;
+    const at = grid?.places.has(tag) ? placeInText(this.#text.value, grid, grid.places.get(tag)) : null;
+    if (at == null) return;
+    this.#text.focus({ preventScroll: true });
+    this.#text.setSelectionRange(at, at + 1);
+    const lines = this.#text.value.split("\n").length;
+    this.#text.scrollTop = (this.#text.scrollHeight * this.#text.value.slice(0, at).split("\n").length) / lines - this.#text.clientHeight / 2;
+  }
+
+  /** What was said of the old text stays, dimmed, until there is something to say of the new. */
+  #edited(wait) {
+    const asked = ++this.#asked;
+    this.#judged = null;
+    fill(this.#note);
+    [this.#verdict, this.#metrics].forEach((each) => each.classList.add("outdated"));
+    this.#offer();
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#judge(asked).catch((error) => asked === this.#asked && this.#fail(error)), wait);
+  }
+
+  async #judge(asked) {
+    const [start] = filmsOf(await this.#ask("read"));
+    if (asked !== this.#asked) return;
+    if (this.#first == null) this.#first = this.#text.value = start.text;
+    this.canBeSaved = start.can_be_saved;
+    this.#watch(start);
+    this.#tell([html("p", { class: "working" }, "Solving…")]);
+    const [film] = filmsOf(await this.#ask("judge"));
+    if (asked !== this.#asked) return;
+    const { data, stage } = this.subject;
+    this.#judged = { ...film, isDraft: this.subject.film.isDraft };
+    if (film.frames.length) this.#watch(film);
+    const answer = { solved: "yes", truncated: "unknown" }[film.status] ?? "no";
+    const faults = film.status === "solved" ? film.faults : [];
+    this.#tell([verdictLine(answer, html("b", {}, `${film.status}: `), prose(film.headline)), faultLines(data, faults, "unknown")]);
+    const level = Object.keys(film.metrics).length > 0 && { metrics: film.metrics, stage: data.stages.find(({ name }) => name === stage) };
+    fill(this.#metrics, metricFacts(data, film, level)).classList.remove("outdated");
+    this.#offer();
+  }
+
+  #tell(content) {
+    fill(this.#verdict, content).classList.remove("outdated");
+  }
+
+  #fail(error) {
+    this.#tell(html("pre", { class: "trouble" }, error.message));
+  }
+
+  #show(view, isPlaying) {
+    this.#view?.stop?.();
+    this.#view = view;
+    this.#plays.setAttribute("aria-pressed", String(isPlaying));
+    fill(this.#drawing, view.main);
+  }
+
+  #watch(film) {
+    this.#show(playback(this.subject.data, film, { board: this.#board, original: this.subject.film.still }), false);
+  }
+
+  #togglePlay() {
+    if (this.#plays.getAttribute("aria-pressed") === "true") this.#watch(this.#judged);
+    else this.#show(new Match().open(this.subject.data, this.#judged), true);
+  }
+
+  async #vary(direction) {
+    const [asked, { data }] = [this.#asked, this.subject];
+    this.#varying.forEach((each) => setEnabled(each, false));
+    fill(this.#note, html("p", { class: "working" }, `Looking for ${direction === "easier" ? "an" : "a"} ${direction} level like it…`));
+    try {
+      const { text, metric, values, changed } = await this.#ask("vary", { direction, draws: Math.floor(Math.random() * 2 ** 32) });
+      if (asked !== this.#asked) return;
+      this.#replace(text);
+      const { title, write } = data.metric(metric);
+      fill(this.#note, html("p", {}, `${title} goes from ${write(values[0])} to ${write(values[1])}, with ${count(changed, "change")} to the text.`));
+    } catch (error) {
+      if (asked === this.#asked) fill(this.#note, verdictLine("unknown", sentence(error.message)));
+    }
+    this.#offer();
+  }
+
+  /** The filters that the level fails. A range is no filter: a level that is kept by hand need not meet one. */
+  #failedFilters() {
+    return this.#judged?.faults.filter(({ name }) => !name.startsWith("require.")) ?? [];
+  }
+
+  /** Offers what can be done with the level as it now is. */
+  #offer() {
+    const [{ film, level, stage }, isSolved] = [this.subject, this.#judged?.status === "solved"];
+    this.#varying.forEach((each) => setEnabled(each, isSolved));
+    setEnabled(this.#plays, this.#judged?.frames.length > 0);
+    setEnabled(this.#undo, this.#past.length > 0);
+    setEnabled(this.#reset, this.hasEdits);
+    const names = this.#failedFilters().map(({ name }) => name).join(" and ");
+    const asking = (question) => () => `${question}${names && ` It fails ${names}, which will be waived.`}`;
+    const keep = async () => {
+      const kept = await request("keep", { version: seen.shown, edit: this.#edit() });
+      wanted.place = `${kept.file}:1`;
+      return kept;
+    };
+    const save = () => ((wanted.place = `${film.file}:${film.line}`), this.#ask("save"));
+    const where = `"${stage.replace(/ by hand$/, "")} by hand"`;
+    const ways = [
+      this.canBeSaved && !level?.locked && changeButton(`Save to ${film.file}`, () => "", save, { class: "primary" }),
+      level?.locked && changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), () => changeLevel("replace", level.number, { edit: this.#edit() })),
+      !film.isDraft && changeButton("Keep as a hand-made level", asking(`Add this level to the curve, in the stage ${where}? Later levels that are not locked move up by one.`), keep),
+    ];
+    fill(this.#keeping, ways.filter(Boolean).map((way) => setEnabled(way, isSolved && (this.hasEdits || !level))));
+  }
+}

@@ -1,0 +1,265 @@
+// Turning taps, drags and keys into moves.
+//
+// In a logic puzzle a move on one cell is a mark. It is erased by playing the game again without it.
+
+import { button, fill, html } from "../dom.js";
+import { boxOf, centreOf, contains, isUnseen, labelOn, tagTowards } from "../geometry.js";
+import { titled } from "../words.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The milliseconds within which a second letter continues a key's name, as in typing 12. */
+const TYPING_PAUSE = 900;
+
+export class Input {
+  /** The tool that is chosen, the tags that have been clicked towards a move, and the one that keys act on. */
+  tool = null;
+  held = [];
+  cursor = null;
+  /** The tags that a drag has passed over, and those that explain a refusal. */
+  #painted = [];
+  #blamed = [];
+  #typed = { text: "", at: 0 };
+  #paletteOf = "";
+  palette = html("div", { class: "palette" });
+
+  /** @param {import("./match.js").Match} match */
+  constructor(match) {
+    Object.assign(this, { match, board: match.board, moves: match.moves });
+    this.board.input = {
+      tap: (tags, isOther) => match.inTurn(() => this.#tap(tags, this.#toolFor(isOther))),
+      drag: (tags, isOther) => this.#paint(tags[0], this.#toolFor(isOther)) ?? this.#carry(tags, this.#toolFor(isOther)),
+    };
+  }
+
+  /** Forgets a move that was half made, and draws the buttons of the tools and keys. */
+  reset() {
+    [this.held, this.#painted, this.#blamed] = [[], [], []];
+    const { tools, keys } = this.moves;
+    if (this.#paletteOf === `${[tools, keys]}`) return;
+    this.#paletteOf = `${[tools, keys]}`;
+    const plain = keys.length ? "Write" : this.match.data.guide.uncovers ? "Open" : this.match.data.isLogic ? "Fill" : "Move";
+    const tool = (name) => button(name ? titled(name) : plain, () => this.#choose(name), { "aria-pressed": String(name === this.tool), "data-tool": name ?? "" });
+    const key = (name) => button(name, () => this.match.inTurn(() => this.#enter(name, this.tool)), { "data-key": name });
+    const erase = keys.length > 0 && this.match.data.isLogic && button("Erase", () => this.match.inTurn(() => this.#erase(this.cursor)));
+    fill(this.palette, tools.length > 0 && html("div", { class: "tabs" }, [null, ...tools].map(tool)), keys.map(key), erase);
+  }
+
+  /** The tags to outline, by the kind of their mark. */
+  marks() {
+    const showsCursor = this.moves.keys.length > 0 || this.board.canvas.matches(".by-keys");
+    const target = this.held.length ? this.moves.next(this.tool, this.held) : [];
+    return { target, wrong: this.#blamed, held: [...this.held, ...this.#painted], cursor: showsCursor ? [this.cursor] : [] };
+  }
+
+  /** How this game is played, in a sentence or two. */
+  help() {
+    const { tools, keys, legal, areSwaps } = this.moves;
+    const other = tools.length ? ` A right click or a long press uses ${titled(tools[0])}.` : "";
+    if (!legal.some((move) => move.isOnBoard)) return "Choose a move to play.";
+    if (keys.length > 2) return `Choose a cell and type its value; Backspace erases.${tools.length ? " With Shift, a key strikes a pencil mark." : ""}`;
+    if (keys.length) return "Click a cell to go through its values.";
+    if (this.match.data.isLogic) return `Click a cell, and click a mark to take it back.${other}${this.#paints(null) ? " Drag to mark a line." : ""}`;
+    if (areSwaps) return "Click two neighbours, or drag one onto the other.";
+    return legal.some((move) => move.tags.length > 1) ? `Click a piece and then where it goes, or drag it there.${other}` : `Click on the board to play.${other}`;
+  }
+
+  /** Returns whether the key was one of the board's. */
+  press(event) {
+    const { key, code, shiftKey, target } = event;
+    const [act, tool] = [(work) => (this.match.inTurn(work), true), this.#toolFor(shiftKey)];
+    if (ARROWS[key] && this.board.picture) return act(() => this.#moveCursor(ARROWS[key]));
+    if (["Enter", " "].includes(key) && target === this.board.canvas) return act(() => (this.cursor == null ? this.#moveCursor([0, 0]) : this.#tap([this.cursor], tool)));
+    if (["Backspace", "Delete"].includes(key)) return act(() => this.#erase(this.cursor));
+    // With Shift a digit's key types some other sign.
+    const letter = (code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? key).toLowerCase();
+    const begins = (text) => this.moves.keys.some((name) => name.toLowerCase().startsWith(text));
+    const longer = event.timeStamp - this.#typed.at < TYPING_PAUSE && this.#typed.cell === this.cursor && this.#typed.text + letter;
+    const text = [longer, letter].find((text) => text && letter.length === 1 && begins(text));
+    if (!text || event.ctrlKey || event.metaKey) return false;
+    this.#typed = { text, at: event.timeStamp, cell: this.cursor };
+    const names = this.moves.keys.filter((name) => name.toLowerCase().startsWith(text));
+    return act(() => this.#enter(names.find((name) => name.length === text.length) ?? names[0], tool));
+  }
+
+  /** A right click uses the first tool, or the plain move if a tool is chosen. */
+  #toolFor(isOther) {
+    return isOther && this.moves.tools.length ? (this.tool ? null : this.moves.tools[0]) : this.tool;
+  }
+
+  #choose(tool) {
+    [this.tool, this.held] = [tool, []];
+    this.palette.querySelectorAll("[data-tool]").forEach((each) => each.setAttribute("aria-pressed", String(each.dataset.tool === (tool ?? ""))));
+    if (tool && this.moves.keys.length) this.board.showPencilMarks(true);
+    this.match.redraw();
+  }
+
+  #moveCursor(direction) {
+    const { shapes, grid, picture, canvas } = this.board;
+    const tags = [...shapes.keys()].filter((tag) => this.moves.tags.has(tag) || grid?.places.has(tag));
+    if (!tags.length) return;
+    const isShown = canvas.matches(".by-keys") || this.moves.keys.length > 0;
+    this.cursor = !shapes.has(this.cursor) ? tags[0] : isShown ? tagTowards(shapes, tags, this.cursor, direction) : this.cursor;
+    canvas.classList.add("by-keys");
+    canvas.focus({ preventScroll: true });
+    this.match.announce(`${this.cursor} ${labelOn(picture, shapes.get(this.cursor)) ?? ""}`);
+    this.match.redraw([shapes.get(this.cursor)]);
+  }
+
+  /** The player's marks on a cell, as steps of the game. */
+  #marksOn(cell) {
+    const { isLogic, guide } = this.match.data;
+    const isMark = (move) => isLogic && move?.tags.length === 1 && move.tags[0] === cell && (move.tool || !guide.uncovers);
+    return this.match.steps.filter((step) => isMark(this.moves.known.get(step)));
+  }
+
+  /** The game without these steps, and with those. */
+  #change(without, more = []) {
+    return this.match.play([...this.match.steps.filter((step) => !without.includes(step)), ...more]);
+  }
+
+  /** Takes back what is written in a cell, or failing that its other marks. */
+  #erase(cell) {
+    const marks = this.#marksOn(cell);
+    const written = marks.filter((step) => !this.moves.known.get(step).tool);
+    if (marks.length) return this.#change(written.length ? written : marks);
+    return this.#refuse(cell == null ? "Choose a cell first." : `You have no mark in ${cell}.`);
+  }
+
+  #refuse(why, blamed = []) {
+    this.#blamed = blamed;
+    this.match.refuse(why);
+  }
+
+  #tap(stack, tool) {
+    const [{ moves, match }, tag] = [this, stack.find((tag) => this.moves.tags.has(tag)) ?? stack[0]];
+    if (tag == null || (isUnseen(this.board.shapes.get(tag) ?? {}) && !moves.tags.has(tag))) return this.#hold([]);
+    [this.cursor, this.#blamed] = [tag, []];
+    if (moves.keys.length > 2) return this.#hold([]);
+    if (moves.keys.length) return this.#cycle(tag);
+    if (this.#marksOn(tag).length) return this.#erase(tag);
+    if (match.isOver) return this.#refuse("");
+
+    // A tap that does not go on with a move may begin another.
+    const from = this.held;
+    const tries = [...stack.map((next) => [...from, next]), ...stack.filter((next) => !from.includes(next)).map((next) => [next])];
+    const tags = tries.find((tags) => moves.from(tool, tags).length);
+    const move = tags && moves.find(tool, tags);
+    if (move) return this.#change([], [move]);
+    this.#hold(tags ?? []);
+    if (from.includes(tag) || tags?.length > from.length) return;
+    if (from.length) return moves.areSwaps && !this.#areNeighbours(from[0], tag) ? undefined : this.#refuseTarget(from, tag, tool);
+    if (match.data.guide.uncovers) return this.#openAround(tag);
+    const starts = moves.next(tool, []);
+    return this.#refuse(`No move starts at ${tag}.${starts.length <= 8 ? ` One can start at ${starts.join(", ")}.` : ""}`, [tag]);
+  }
+
+  #hold(tags) {
+    this.held = tags;
+    this.match.refuse("");
+  }
+
+  #areNeighbours(one, other) {
+    const [from, to] = [one, other].map((tag) => this.board.grid.places.get(tag));
+    return Boolean(from && to) && Math.abs(from[0] - to[0]) + Math.abs(from[1] - to[1]) === 1;
+  }
+
+  #refuseTarget(from, to, tool) {
+    const next = this.moves.next(tool, from);
+    this.#refuse(`No move goes from ${from.at(-1)} to ${to}.${next.length && next.length <= 8 ? ` It can go to ${next.join(", ")}.` : ""}`, [to]);
+  }
+
+  /** As in Minesweeper: a number that has all of its flags opens its other neighbours. */
+  #openAround(cell) {
+    const { grid, picture, shapes } = this.board;
+    const [[row, column], number] = [grid?.places.get(cell) ?? [], Number(labelOn(picture, shapes.get(cell)))];
+    const around = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => grid?.tagAt(row + down, column + across)));
+    const flagged = around.filter((tag) => this.#marksOn(tag).length && this.moves.find(null, [tag]));
+    const clicks = around.filter((tag) => !flagged.includes(tag)).map((tag) => this.moves.find(null, [tag])).filter(Boolean);
+    if (flagged.length === number && clicks.length) return this.#change([], clicks);
+    return this.#refuse(`${cell} is open already.${clicks.length ? ` With ${number} of its neighbours flagged, a click here opens the rest.` : ""}`);
+  }
+
+  /** A cell that has two values goes from one to the next, and then back to none. */
+  #cycle(cell) {
+    const [{ keys, known }, marks] = [this.moves, this.#marksOn(cell)];
+    const next = keys[keys.indexOf(known.get(marks[0])?.key) + 1];
+    return next == null ? this.#erase(cell) : this.#enter(next, null);
+  }
+
+  /** Writes a value in the cursor's cell, in place of what is there, or uses a tool with it. The same again takes that back. */
+  async #enter(key, tool) {
+    const [{ moves, match }, cell] = [this, this.cursor];
+    if (cell == null) return this.#refuse("Choose a cell first.");
+    if (tool) this.board.showPencilMarks(true);
+    const marks = this.#marksOn(cell).map((step) => moves.known.get(step));
+    const same = marks.find((mark) => mark.tool === tool && mark.key === key);
+    if (same) return this.#change([same.move]);
+    const inTheWay = marks.filter((mark) => !tool && (!mark.tool || mark.key === key)).map((mark) => mark.move);
+    const move = inTheWay.length ? await match.legalWithout(inTheWay, (others) => others.find(tool, [cell], key)) : moves.find(tool, [cell], key);
+    return move ? this.#change(inTheWay, [move]) : this.#refuse(...this.#whyNot(cell, key, tool));
+  }
+
+  /** Why a key does nothing in a cell, and the cells that show it. */
+  #whyNot(cell, key, tool) {
+    const { picture, shapes } = this.board;
+    const isIn = (area, tag) => contains(boxOf(shapes.get(area)), centreOf(boxOf(shapes.get(tag))));
+    if (!this.moves.tags.has(cell)) return [`${cell} is given, and cannot be changed.`, [cell]];
+    if (tool) return [`${cell} has no pencil mark for ${key}.`];
+    const areas = [...shapes.keys()].filter((tag) => isUnseen(shapes.get(tag)) && isIn(tag, cell));
+    const rivals = [...shapes.keys()].filter((tag) => tag !== cell && !isUnseen(shapes.get(tag)) && labelOn(picture, shapes.get(tag)) === key);
+    const [area, rival] = areas.flatMap((area) => rivals.filter((tag) => isIn(area, tag)).map((tag) => [area, tag]))[0] ?? [];
+    return area ? [`${key} cannot go in ${cell}: ${area} has it already, in ${rival}.`, [rival]] : [`${key} cannot go in ${cell}.`, [cell]];
+  }
+
+  #paints(tool) {
+    const { isLogic, guide } = this.match.data;
+    return isLogic && !this.moves.keys.length && (tool != null || !guide.uncovers) && this.board.grid?.places.size > 0;
+  }
+
+  /** A drag that marks a straight line of cells, or erases one if it starts on a mark. */
+  #paint(start, tool) {
+    const { grid } = this.board;
+    if (!this.#paints(tool) || !grid.places.has(start)) return null;
+    const move = (point) => {
+      const nearest = (lines, at) => lines.reduce((best, line, place) => (Math.abs(line.at - at) < Math.abs(lines[best].at - at) ? place : best), 0);
+      const [row, column] = grid.places.get(start);
+      let [down, across] = [nearest(grid.rows, point[1]) - row, nearest(grid.columns, point[0]) - column];
+      [down, across] = Math.abs(down) > Math.abs(across) ? [down, 0] : [0, across];
+      this.#painted = Array.from({ length: Math.abs(down + across) + 1 }, (_, step) => grid.tagAt(row + step * Math.sign(down), column + step * Math.sign(across)));
+      this.match.redraw();
+    };
+    const finish = (cells) => {
+      const erased = this.moves.known.get(this.#marksOn(start)[0]);
+      if (erased) return this.#change(cells.flatMap((cell) => this.#marksOn(cell)).filter((step) => this.moves.known.get(step).tool === erased.tool));
+      return this.#change([], cells.map((cell) => this.moves.find(tool, [cell])).filter(Boolean));
+    };
+    const end = (point) => {
+      move(point);
+      const cells = this.#painted;
+      this.match.inTurn(() => finish(cells));
+    };
+    return { move, end, cancel: () => (this.reset(), this.match.redraw()) };
+  }
+
+  /** A drag from a piece to where it goes. A swap needs only the direction, and a move of one click only a push. */
+  #carry(stack, tool) {
+    const [{ moves, board, match }, start] = [this, stack.find((tag) => this.moves.from(tool, [tag]).length)];
+    const isOneClick = start != null && moves.next(tool, [start]).length === 0;
+    if (start == null || (isOneClick && (match.data.isLogic || board.isZoomed || board.grid?.places.size))) return null;
+    const neighbour = ([x, y]) => {
+      const [[row, column], [fromX, fromY]] = [board.grid.places.get(start), centreOf(boxOf(board.shapes.get(start)))];
+      return Math.abs(x - fromX) > Math.abs(y - fromY) ? board.grid.tagAt(row, column + Math.sign(x - fromX)) : board.grid.tagAt(row + Math.sign(y - fromY), column);
+    };
+    const finish = (point, tags) => {
+      if (isOneClick || tags[0] === start) return this.#tap([start], tool);
+      const targets = moves.areSwaps ? [neighbour(point)].filter(Boolean) : tags;
+      if (targets.some((tag) => moves.from(tool, [start, tag]).length)) return ((this.held = [start]), this.#tap(targets, tool));
+      return targets.length ? this.#refuseTarget([start], targets[0], tool) : this.#hold([]);
+    };
+    const before = this.held;
+    if (!isOneClick) this.#hold([start]);
+    const end = (point, tags) => match.inTurn(() => ((this.held = tags[0] === start ? before : []), finish(point, tags)));
+    return { move: () => {}, end, cancel: () => this.#hold([]) };
+  }
+}

@@ -1,0 +1,116 @@
+// The studio: its parts come from the server, and it follows the curve as that is edited.
+
+import { App } from "../app.js";
+import { Data } from "../data.js";
+import { button, fill, html } from "../dom.js";
+import { grouped, sentence, titled } from "../words.js";
+import { POLL, partsOf, pause, request, seen } from "./api.js";
+import { levelTools, wanted } from "./changes.js";
+import { Editor } from "./editor.js";
+import { Match } from "./match.js";
+import { draftsOf, problemNotice, showDrafts, showProblem } from "./problem.js";
+
+/** The game and the edits of each level that has been opened. They go by the level itself, so that a new run keeps them. */
+const sessions = new Map();
+
+/** A level's JSON less its budget, which a run may change under a game. */
+function boardOf(film) {
+  return `${film.attempt} ${film.level.replace(/"budget":\d+/, "")}`;
+}
+
+function sessionOf(film) {
+  if (!sessions.has(boardOf(film))) sessions.set(boardOf(film), { match: new Match(), editor: new Editor() });
+  return sessions.get(boardOf(film));
+}
+
+function studioTabs(subject) {
+  const { match, editor } = sessionOf(subject.film);
+  fill(changedNotice, subject.notice);
+  return [{ name: "Play", open: () => match.open(subject.data, subject.film) }, { name: "Edit", open: () => editor.open(subject) }];
+}
+
+const studio = new App({ invitation: "Open a level to play it, edit it or change it.", tabsFor: studioTabs, toolsFor: levelTools });
+
+const [errorNotice, changedNotice] = [html("div", { role: "alert" }), html("div", { role: "status" })];
+fill(studio.viewer.notices, errorNotice, changedNotice);
+
+/**
+ * Brings the open level up to date. `film` is what now stands in its place, if anything does, and `open` opens that.
+ * A game or an edit in progress is never taken away, unless the change was asked for on the page.
+ */
+function refreshViewer(film, open, isWanted) {
+  const { current } = studio.viewer;
+  const { match, editor } = sessionOf(current.film);
+  const isBusy = (match.steps.length > 0 || editor.hasEdits) && !isWanted;
+  if (film && (!isBusy || boardOf(film) === boardOf(current.film))) return open();
+  const words = film ? "The last save has put another level here. " : "The curve no longer has this level. ";
+  const notice = html("p", { class: "notice" }, words, film && button("Show the new one", open, { class: "small" }));
+  return studio.viewer.open({ ...current, film: { ...current.film }, level: null, number: current.level?.number ?? current.number, notice });
+}
+
+function placeOfFilm({ file, line }) {
+  return file && line && `${file}:${line}`;
+}
+
+async function showRun(version) {
+  const data = await Data.open(partsOf(version));
+  Object.assign(seen, { shown: version, drafts: null });
+  studio.show(data);
+  const [{ current }, { number, place }] = [studio.viewer, wanted];
+  Object.assign(wanted, { number: null, place: null });
+  if (!current) return;
+  // A rejected example stays what it is, but is played under the new rules.
+  if (current.film.reason && !place) return studio.viewer.open({ ...current, data, film: { ...current.film } });
+  const at = (place) => place && data.levels.find((level) => level.place === place);
+  const level = at(place) || (!current.level?.locked && at(placeOfFilm(current.film))) || data.levels[(current.level?.number ?? current.number) - 1];
+  const film = level && (await data.film(level));
+  if (studio.viewer.current === current) await refreshViewer(film, () => studio.openLevel(level), Boolean(place) || number === level?.number);
+}
+
+/** The drafts may take a while to judge, and the status is followed meanwhile. */
+async function showFailure(status) {
+  showProblem(status);
+  fill(errorNotice, status.problem && problemNotice(status.problem));
+  const drafts = status.problem ? await draftsOf(status.version).catch(() => []) : [];
+  if (status.version !== seen.version) return;
+  showDrafts(drafts, (draft) => studio.viewer.open(draft));
+  const { current } = studio.viewer;
+  const draft = current && !current.level?.locked && drafts.find(({ title }) => title === placeOfFilm(current.film));
+  if (draft) refreshViewer(draft.film, () => studio.viewer.open(draft), wanted.place === draft.title);
+  if (status.problem) wanted.place = null;
+}
+
+function showStatus(kind, words) {
+  const status = document.getElementById("status");
+  if (status.textContent !== words) fill(status, words);
+  status.className = kind;
+  document.body.classList.toggle("stale", kind !== "live");
+}
+
+function showProgress(progress) {
+  const share = progress ? Math.min(99, Math.floor((100 * progress.done) / progress.levels)) : 0;
+  showStatus("working", progress ? `Generating: ${share}%, ${grouped(progress.sampled)} tried` : "Reading the curve…");
+  const bar = html("progress", { max: 100, value: share, "aria-label": "Generating" });
+  fill(document.getElementById("progress"), progress?.climb && html("p", { class: "card" }, bar, html("span", {}, sentence(progress.climb))));
+}
+
+async function follow() {
+  const status = await request("status");
+  const isNew = status.version !== seen.version;
+  if (status.shown && status.shown !== seen.shown) await showRun(status.shown);
+  seen.version = status.version;
+  if (isNew) showFailure(status);
+  if (status.busy) return showProgress(status.progress);
+  fill(document.getElementById("progress"));
+  return status.problem ? showStatus("failed", "The curve has an error") : showStatus("live", "Up to date");
+}
+
+for (;;) {
+  try {
+    await follow();
+    await pause(POLL);
+  } catch (error) {
+    showStatus("failed", titled(error.message));
+    await pause(4 * POLL);
+  }
+}
