@@ -3,7 +3,7 @@
 use super::board::Counts;
 use super::level::SandpileRules;
 use crate::game::Picture;
-use crate::game::picture::{Paint, Shape};
+use crate::game::picture::{Paint, Shape, Style};
 
 pub(super) fn text(rules: &SandpileRules, grains: &Counts) -> String {
     let spaced = |line: &String| line.chars().flat_map(|sign| [sign, ' ']).collect::<String>();
@@ -33,9 +33,13 @@ pub(super) fn picture(rules: &SandpileRules, grains: &Counts) -> Picture {
                 picture.add(Shape::circle(x + 0.5, y + 0.5, 0.25).fill(Paint::Muted));
                 continue;
             }
-            let paint = if shown[cell] == 0 { Paint::Paper } else { Paint::Piece(shown[cell] as u8) };
-            let tile =
-                Shape::rect(x + 0.06, y + 0.06, 0.88, 0.88, 0.14).fill(paint).label(shown[cell].to_string());
+            let tile = Shape::rect(x + 0.06, y + 0.06, 0.88, 0.88, 0.14).label(shown[cell].to_string());
+            // Pale, so that a step's marks stand out on a large board.
+            let tile = if shown[cell] == 0 {
+                tile.fill(Paint::Paper)
+            } else {
+                tile.fill(Paint::Piece(shown[cell] as u8)).style(Style::Pale)
+            };
             picture.add(match is_target {
                 false => tile.tag(board.name(cell)),
                 true if shown[cell] != grains[cell] => tile.stroke(Paint::Ink),

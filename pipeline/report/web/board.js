@@ -161,7 +161,7 @@ export class Board {
       this.#middle = this.#middle.map((at, axis) => clamp(at, reach[axis], lengths[axis] - reach[axis]));
       this.#view = { size, scale, origin: size.map((room, axis) => room / 2 - scale * this.#middle[axis]) };
       this.#camera.setAttribute("transform", `translate(${this.#view.origin.join(" ")}) scale(${scale / UNIT})`);
-      this.#over.style.setProperty("--line", `${(clamp(scale * 0.05, 1, 2.4) * UNIT) / scale}px`);
+      this.#over.style.setProperty("--line", `${(clamp(scale * 0.08, 1, 2.4) * UNIT) / scale}px`);
       fill(this.#rulers, this.grid && drawRulers(this.grid, this.picture, this.#view, this.#marks.named ?? this.#marks.cursor ?? []));
     }
     setEnabled(this.#out, this.isZoomed);

@@ -47,10 +47,12 @@ export function onlyStrikes(before, after) {
 
 /** The coloured pieces that left the picture, if none came: as a small drawing of each kind, and how many. */
 export function piecesTaken(before, after) {
+  // A picture with pale pieces lists some twice, or shows them as mere colours.
+  if (!before || !after || before.shapes.some((shape) => shape.style === "pale")) return [];
   const tally = new Map();
   for (const [picture, sign] of [[before, 1], [after, -1]]) {
-    for (const { fill, label, style } of (before && after && picture.shapes) || []) {
-      if (typeof fill !== "number" || style || !/^[\p{L}\p{N}]{1,3}$/u.test(label ?? "")) continue;
+    for (const { fill, label } of picture.shapes) {
+      if (typeof fill !== "number" || !/^[\p{L}\p{N}]{1,3}$/u.test(label ?? "")) continue;
       tally.set(`${fill} ${label}`, { fill, label, number: (tally.get(`${fill} ${label}`)?.number ?? 0) + sign });
     }
   }
