@@ -9,7 +9,7 @@ use super::{Effect, Project, Revision};
 use crate::catalogue::write;
 use crate::curve::{Curve, Stage};
 use crate::game::{Rejection, Source};
-use crate::input::{Problem, Record};
+use crate::input::{Problem, Record, digest};
 use crate::puzzle::StackOrder;
 use crate::run::{RunContext, Wish, drafts};
 use crate::text::{indent, inline};
@@ -99,7 +99,7 @@ fn file_name(stage: &str) -> String {
     if name == stage && name == name.to_lowercase() {
         name
     } else {
-        format!("{name}-{}", &crate::input::digest(stage)[..6])
+        format!("{name}-{}", &digest(stage)[..6])
     }
 }
 

@@ -17,6 +17,7 @@ use crate::puzzle::{StackOrder, budget_of};
 use crate::run::RunContext;
 use crate::steps::analyze::{Analysis, Analyzer};
 use crate::steps::generate::Generator;
+use crate::text::count;
 
 /// How long each measure of difficulty is tried for.
 const TIME_FOR_A_GOAL: Duration = Duration::from_secs(6);
@@ -25,6 +26,9 @@ const TIME_FOR_A_GOAL: Duration = Duration::from_secs(6);
 const DIFFICULTY_STEP: f64 = 10.0;
 const RATE_STEP: f64 = 0.1;
 const SHARE_STEP: f64 = 0.1;
+
+/// The pass rate goes no further than this past its step, since one small change can take it from a half to nothing.
+const RATE_REACH: f64 = 0.2;
 
 pub(crate) struct Designer<'a> {
     pub(crate) curve: &'a Curve,
@@ -130,7 +134,7 @@ impl Designer<'_> {
         let word = if direction == Direction::Harder { "harder" } else { "easier" };
         Err(Problem::failure(format!(
             "none of {} near it is clearly {word}; ask again to try others",
-            crate::text::count(tried, "level")
+            count(tried, "level")
         )))
     }
 }
@@ -161,7 +165,13 @@ fn goals(metrics: &Metrics, direction: Direction, is_rate_fixed: bool) -> Vec<Ve
         .filter(|&moves| moves >= 1.0);
     let goals = [
         metrics.get(Model::METRIC).map(|value| beyond(Model::METRIC, value + sign * DIFFICULTY_STEP, sign)),
-        by_rate.map(|rate| beyond("pass_rate", rate, -sign)),
+        by_rate.map(|rate| {
+            let (near, far) = (
+                beyond("pass_rate", rate, -sign),
+                beyond("pass_rate", (rate - sign * RATE_REACH).clamp(0.01, 1.0), sign),
+            );
+            Requirement { min: near.min.or(far.min), max: near.max.or(far.max), ..near }
+        }),
         metrics.get("open_mean").map(|open| beyond("open_mean", open * (1.0 - sign * SHARE_STEP), -sign)),
         by_length.map(|moves| beyond("moves", moves, sign)),
     ];

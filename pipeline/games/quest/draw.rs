@@ -1,5 +1,7 @@
 //! A state of an adventure, as words and as a map.
 
+use std::collections::BTreeMap;
+
 use super::adventure::{Adventure, Effect, Kind, Origin, Step, Test};
 use super::floor_plan::floor_plan;
 use super::state::State;
@@ -108,7 +110,7 @@ impl Adventure {
             let share = ((WIDTH / 2.0 + 0.2) / dx.abs()).min((places[from][2] / 2.0 + 0.2) / dy.abs());
             [x + dx * share, y + dy * share]
         };
-        let (mut open, mut signs) = (std::collections::BTreeMap::new(), Vec::new());
+        let (mut open, mut signs) = (BTreeMap::new(), Vec::new());
         for (ends, step) in self.exits() {
             *open.entry(ends).or_insert(false) |= self.all_hold(state, None, &step.tests);
         }

@@ -13,7 +13,7 @@ const CLOSE_UNIT = 80;
 const ZOOM_STEP = 1.6;
 
 /** The marks that the key explains. */
-const MARK_WORDS = { named: "named", changed: "changed", removed: "taken away", forcing: "forces it", area: "the corner" };
+const MARK_WORDS = { named: "named", changed: "changed", removed: "taken away", forcing: "forces it", area: "the corner", hinted: "the hint" };
 
 export class Board {
   picture = null;

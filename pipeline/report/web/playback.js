@@ -90,7 +90,7 @@ export function playback(data, film, { board = new Board(), original, place = { 
     clearInterval(timer);
     if (runs && place.step === last) show(0);
     const tick = () => (show(place.step + 1), place.step === last && run(false));
-    timer = runs ? setInterval(tick, clamp(30000 / last, 200, 900)) : null;
+    timer = runs ? setInterval(tick, clamp(30000 / last, 200, 700)) : null;
     const hadFocus = [play, pause].includes(document.activeElement);
     [play.hidden, pause.hidden] = [runs, !runs];
     if (hadFocus) (runs ? pause : play).focus();

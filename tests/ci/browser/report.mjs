@@ -2,14 +2,11 @@ import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DICE, HOSTILE, SORT, json, press, shows, visit, winnable, write } from "./harness.mjs";
+import { DICE, HOSTILE, SORT, json, press, reportOf, shows, visit, winnable, write } from "./harness.mjs";
 
 /** Generates a folder's curve, and runs `work` on its report with the network off. */
 function inReport(dir, work) {
-  winnable("generate", dir, "--out", `${dir}/out`);
-  winnable("report", dir, "--out", `${dir}/out`);
-  const url = pathToFileURL(`${dir}/out/report.html`).href;
-  return visit(url, (page) => work(page, json(`${dir}/out/catalogue.json`)), { offline: true });
+  return visit(reportOf(dir), (page) => work(page, json(`${dir}/out/catalogue.json`)), { offline: true });
 }
 
 test("it shows the curve, the funnels, the metrics and the levels", () => {
@@ -30,7 +27,7 @@ test("it shows the curve, the funnels, the metrics and the levels", () => {
     assert.equal(await page.locator(".said").textContent(), `1 of ${levels[3].solution.length}${levels[3].solution[0]}`);
     await press(page, "Play the solution");
     await shows(page, ".said", `${levels[3].solution.length} of ${levels[3].solution.length}`);
-    const pieces = (await page.locator("#viewer .label").allTextContents()).join("");
+    const pieces = (await page.locator("#viewer .board .picture .label").allTextContents()).join("");
     assert.match(pieces, /^((.)\2{3}){4}$/, "the last frame has four sorted tubes");
 
     assert.equal(await page.locator(".budget-curve, .attempt").count(), 0, "it has no budget curve and no luck");
@@ -107,15 +104,16 @@ test("5,000 levels make a small file, of which one page is drawn", () => {
   });
 });
 
-for (const game of ["screw", "swap", "sliding", "sudoku", "nonogram", "mines", "quest"]) {
+for (const game of ["screw", "swap", "piles", "sliding", "sudoku", "nonogram", "mines", "quest", "constraints"]) {
   test(`the solutions of ${game} play back`, () => {
     winnable("init", game, "--game", game);
     return inReport(game, async (page, { levels }) => {
       await page.locator(`[data-level="${levels.length}"]:has(.picture)`).click();
-      const start = await page.locator("#viewer .picture").innerHTML();
+      const start = await page.locator(".board .picture").innerHTML();
       await page.keyboard.press("End");
-      await shows(page, ".said", levels.at(-1).solution.at(-1));
-      assert.notEqual(await page.locator("#viewer .picture").innerHTML(), start);
+      await shows(page, ".said", `Won in ${levels.at(-1).solution.length} `);
+      assert.ok((await page.locator(".marks > .named > *").count()) > 0);
+      assert.notEqual(await page.locator(".board .picture").innerHTML(), start);
     });
   });
 }

@@ -55,7 +55,7 @@ test("it follows the curve, and shows its errors in place", async (t) => {
 
     write("edit", "curve.toml", SORT.replace('"easy"', '"gentle"'));
     await shows(page, '[data-level="1"]', "gentle");
-    await page.locator("[role=alert]").waitFor({ state: "detached" });
+    await page.locator("#problem [role=alert]").waitFor({ state: "detached" });
     assert.equal(await page.locator("img").count(), 0);
   });
 });
@@ -76,7 +76,7 @@ test("a level is won by clicking, and others are vetoed and locked", async (t) =
     await shows(page, ".said", `Yes. There is a win in ${solution.length - 1} more steps`);
     await press(page, "Undo");
     await press(page, "Hint");
-    await page.locator(".hinted").nth(1).waitFor();
+    await page.locator(".hinted > *").nth(1).waitFor();
     for (const [made, move] of solution.entries()) await pour(move, made + 1);
     await shows(page, ".said", `Won in ${solution.length} moves`);
 
@@ -112,7 +112,7 @@ test("a quest that fails its curve shows its verdict, softlocks and graph", asyn
     await page.waitForFunction(() => document.querySelector(".puzzle-graph img").naturalWidth > 0);
 
     write("quest", "story.toml", QUEST.replace('do = ["lose key"]', 'do = ["set open"]'));
-    await page.locator('[data-level="1"]').click();
+    await press(page, "Show the new one");
     await press(page, "Play");
     await shows(page, ".proof .verdict", "solved");
   });
@@ -152,7 +152,7 @@ test("a game with luck is played on its proved attempt", async (t) => {
       await page.locator(`.playable [data-tag="${move}"]`).click();
     }
     await shows(page, ".said", `Won in ${solution.length} moves`);
-    const played = await page.locator("#viewer .picture").textContent();
+    const played = await page.locator(".board .picture").textContent();
 
     // Off the known solution, the question goes to the studio.
     await press(page, "Restart");
@@ -165,7 +165,7 @@ test("a game with luck is played on its proved attempt", async (t) => {
 
     await press(page, "Solution");
     await page.keyboard.press("End");
-    assert.equal(await page.locator("#viewer .picture").textContent(), played, "play and playback had the same luck");
+    assert.equal(await page.locator(".board .picture").textContent(), played, "play and playback had the same luck");
   });
 });
 

@@ -2,7 +2,7 @@
 
 import { Board } from "../board.js";
 import { filmsOf } from "../data.js";
-import { button, fill, html, icon, setEnabled } from "../dom.js";
+import { button, fill, html, setEnabled } from "../dom.js";
 import { faultLines, metricFacts } from "../facts.js";
 import { playback } from "../playback.js";
 import { count, prose, sentence, verdictLine } from "../words.js";
@@ -32,12 +32,12 @@ export class Editor {
   #view = null;
   #text = html("textarea", { "aria-label": "The level", spellcheck: "false", autocapitalize: "off", wrap: "off", oninput: () => this.#edited(EDIT_PAUSE) });
   #drawing = html("div", { class: "main" });
-  #verdict = html("div", { class: "judged", role: "status" });
+  #verdict = html("div", { class: "judged", role: "status", tabindex: 0 });
   #note = html("div", { class: "varied", role: "status" });
   #metrics = html("div");
   #keeping = html("div", { class: "controls" });
-  #undo = button([icon("undo"), "Undo"], () => this.#set(this.#past.pop()));
-  #reset = button("Start again", () => this.#replace(this.#first));
+  #undo = button("Undo", () => this.#set(this.#past.pop()));
+  #reset = button("Reset", () => this.#replace(this.#first));
   #plays = button("Play it", () => this.#togglePlay(), { "aria-pressed": "false" });
   #varying = ["easier", "harder"].map((direction) => button(direction === "easier" ? "Easier" : "Harder", () => this.#vary(direction)));
   #source = html("div", { class: "source" }, this.#text, html("div", { class: "controls" }, this.#varying, this.#plays, this.#undo, this.#reset), this.#note);
