@@ -284,3 +284,16 @@ fn a_spent_limit_claims_nothing() {
     let mut meter = Meter::new(Limits::default().with_states(9000));
     assert_eq!(board.solve(&board.start, None, &mut meter).unwrap().outcome, Outcome::Unknown(Limit::States));
 }
+
+#[test]
+fn a_step_is_forced_by_its_own_rules_and_not_by_others_with_their_text() {
+    let cells: Vec<_> = ["a", "b", "c", "d", "e"].map(|name| json!({"name": name, "values": [1, 2]})).into();
+    let differ = |text, cells: [&str; 2]| json!({"text": text, "kind": "different", "cells": cells});
+    let rules =
+        [differ("twins differ", ["a", "b"]), differ("twins differ", ["d", "e"]), differ("b; c", ["b", "c"])];
+    let board = board(&json!({"cells": cells, "rules": rules}));
+    let forcing =
+        |reason| board.forcing_tags(&board.start(), &[board.parse(&board.start(), "a=1").unwrap()], reason);
+    assert_eq!(forcing("twins differ"), ["a", "b"]);
+    assert_eq!(forcing("b; c; twins differ"), ["a", "b", "c"]);
+}

@@ -279,3 +279,29 @@ fn only_a_hopeless_density_is_refused() {
     assert!(is_refused(128, 8000) && is_refused(64, 3000));
     assert!(!is_refused(128, 6600) && !is_refused(128, 16_134) && !is_refused(32, 700));
 }
+
+#[test]
+fn a_hint_after_wrong_flags_names_them_and_still_wins() {
+    let (game, mut rng) = (crate::games::Games::default().find("mines").unwrap(), Rng::new(5));
+    for round in 0..60 {
+        let board = random_board(&mut rng, 7, 6, 0.15);
+        let (size, start) = (board.field.size, board.start());
+        let mut safe: Vec<_> = size
+            .cells()
+            .filter(|&cell| start.spots[cell].shown == CLOSED && !board.field.mined(cell))
+            .collect();
+        rng.shuffle(&mut safe);
+        let wrong: Vec<_> = safe.iter().take(1 + round % 3).map(|&cell| size.name(cell)).collect();
+        let level = serde_json::json!(Level { rows: board.field.rows(), first: size.place(board.first) });
+        let question = Question {
+            after: wrong.iter().map(|cell| format!("{cell}F")).collect(),
+            ..Question::new(Limits::default(), None)
+        };
+        // A solution has been replayed to a win before it is returned.
+        let solution = game.open(&level).unwrap().solve(&question).unwrap().solution.unwrap();
+        assert!(
+            wrong.iter().all(|cell| solution[0].contains(cell) && solution[0].contains("wrong")),
+            "{level} {solution:?}"
+        );
+    }
+}

@@ -110,3 +110,37 @@ fn moves_parse_when_legal_and_can_be_clicked() {
     }
     assert!(moves.len() > 200);
 }
+
+#[test]
+fn the_cells_that_force_a_single_rule_out_every_other_choice() {
+    use crate::game::Logic;
+    use crate::games::sudoku::grid::{PEERS, Unit, cell_name};
+
+    let (puzzle, mut seen) = (puzzle(GRID), [0; 3]);
+    let mut grid = puzzle.start;
+    while grid.empty != 0 {
+        for (technique, seen) in seen.iter_mut().enumerate() {
+            let Some(step) = puzzle.deduce(technique, &grid) else { continue };
+            let (tags, text, written) =
+                (puzzle.forcing(technique, &grid), puzzle.text(&grid, step.moves[0]), grid.digits());
+            let marked = (0..81)
+                .filter(|&cell| tags.contains(&cell_name(cell)))
+                .fold(0_u128, |all, cell| all | 1 << cell);
+            let (cell, digit) = (
+                (0..81).find(|&cell| text.starts_with(&cell_name(cell))).unwrap(),
+                text[5..].parse::<usize>().unwrap() - 1,
+            );
+            let is_ruled_out = |cell: usize, digit: usize| written[digit] & marked & PEERS[cell] != 0;
+            match (0..27).map(Unit).find(|unit| tags.contains(&unit.to_string())) {
+                Some(unit) => assert!((0..9).map(|at| unit.cell(at)).all(|other| other == cell
+                    || grid.empty >> other & 1 == 0
+                    || is_ruled_out(other, digit))),
+                None => assert!((0..9).all(|other| other == digit || is_ruled_out(cell, other))),
+            }
+            *seen += 1;
+        }
+        grid = puzzle
+            .play(&grid, (0..3).find_map(|technique| puzzle.deduce(technique, &grid)).unwrap().moves[0]);
+    }
+    assert!(seen.iter().all(|&times| times > 10), "{seen:?}");
+}
