@@ -5,7 +5,7 @@ WINNABLE = $(CARGO) run --quiet --profile $(PROFILE) --locked --
 
 .PHONY: catalogue verify test bench release-check outside-check cross-check bench-quest
 .PHONY: fuzz semver-check adapters bench-adapters bench-korf bench-calibrate bench-play bench-release bench-climb
-.PHONY: bench-players demystify wheel npm catalogue-check
+.PHONY: bench-studio bench-players demystify wheel npm catalogue-check
 
 # Turns every curve into proved levels and code, under generated/. THREADS=1 gives the same bytes.
 catalogue:
@@ -115,3 +115,8 @@ bench-calibrate:
 bench-players:
 	$(CARGO) build --quiet --release --locked
 	python3 benches/calibrate/players.py target/release/winnable
+
+# Times the studio's answer to an edit. ROWS="examples/ice/curve.toml" takes those curves in place of the shipped ones.
+bench-studio:
+	$(CARGO) build --quiet --release --locked
+	python3 -B benches/studio/edits.py target/release/winnable $(ROWS)
