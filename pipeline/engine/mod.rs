@@ -20,5 +20,5 @@ mod whole_games;
 
 pub(crate) use game::Engine;
 #[cfg(feature = "studio")]
-pub(crate) use process::set_impatient;
+pub(crate) use process::cutting_requests_short;
 pub(crate) use process::stop_all;

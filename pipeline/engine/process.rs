@@ -5,7 +5,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -28,15 +28,19 @@ const OUT_OF_MEMORY: &str = "Its own runtime ran out of memory. Raise that limit
 
 static RUNNING: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 
-/// How long a request may take while [`set_impatient`] is on.
+/// How long a request may take once its work has been cancelled.
 const SHORT_WAIT: Duration = Duration::from_secs(1);
 
-static IMPATIENT: AtomicBool = AtomicBool::new(false);
+/// It goes up as cancelling begins and as it ends, so it is odd meanwhile.
+static CANCELLING: AtomicU64 = AtomicU64::new(0);
 
-/// While it is on, slow requests fail. A run that is cancelled then ends, even if its engine is in an endless loop.
+/// Slow requests that are under way at any time during `wait` fail. Work that has been cancelled then
+/// ends, even if its engine is in an endless loop.
 #[cfg(feature = "studio")]
-pub(crate) fn set_impatient(is_on: bool) {
-    IMPATIENT.store(is_on, Relaxed);
+pub(crate) fn cutting_requests_short(wait: impl FnOnce()) {
+    CANCELLING.fetch_add(1, Relaxed);
+    wait();
+    CANCELLING.fetch_add(1, Relaxed);
 }
 
 /// Ends every engine, for a program that is about to exit without unwinding.
@@ -78,6 +82,12 @@ impl Failure {
     pub(super) fn tell(&self, place: &str) -> String {
         format!("{}{place}{}", self.what, self.evidence)
     }
+}
+
+enum NoReply {
+    TimedOut,
+    Cancelled,
+    Ended,
 }
 
 /// The reply of an engine whose game threw.
@@ -147,11 +157,14 @@ impl Process {
         }
         let line = match self.wait(timeout) {
             Ok(line) => line,
-            Err((RecvTimeoutError::Timeout, waited)) => {
-                let seconds = waited.as_secs_f64();
+            Err(NoReply::Cancelled) => {
+                return Err(self.fail("the engine was stopped, since its files have changed".to_owned()));
+            }
+            Err(NoReply::TimedOut) => {
+                let seconds = timeout.as_secs_f64();
                 return Err(self.fail(format!("the engine hung: it gave no answer in {seconds} s")));
             }
-            Err((RecvTimeoutError::Disconnected, _)) => {
+            Err(NoReply::Ended) => {
                 let how = self.leave().map_or("it closed its output".to_owned(), |status| status.to_string());
                 return Err(self.fail(format!("the engine stopped without answering ({how})")));
             }
@@ -177,17 +190,19 @@ impl Process {
         }
     }
 
-    /// The next reply, or why there is none and for how long it was waited for.
-    fn wait(&self, timeout: Duration) -> Result<Vec<u8>, (RecvTimeoutError, Duration)> {
-        let mut waited = Duration::ZERO;
-        loop {
-            let more = SHORT_WAIT.min(timeout - waited);
-            waited += more;
-            match self.replies.recv_timeout(more) {
-                Err(RecvTimeoutError::Timeout) if waited < timeout && !IMPATIENT.load(Relaxed) => {}
-                reply => return reply.map_err(|error| (error, waited)),
+    fn wait(&self, timeout: Duration) -> Result<Vec<u8>, NoReply> {
+        let (mut left, before) = (timeout, CANCELLING.load(Relaxed));
+        while !left.is_zero() {
+            match self.replies.recv_timeout(left.min(SHORT_WAIT)) {
+                Ok(line) => return Ok(line),
+                Err(RecvTimeoutError::Disconnected) => return Err(NoReply::Ended),
+                Err(_) if before % 2 == 1 || CANCELLING.load(Relaxed) != before => {
+                    return Err(NoReply::Cancelled);
+                }
+                Err(_) => left = left.saturating_sub(SHORT_WAIT),
             }
         }
+        Err(NoReply::TimedOut)
     }
 
     /// Ends the process, and collects the end of its standard error.

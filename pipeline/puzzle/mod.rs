@@ -34,7 +34,7 @@ pub(crate) use native::{Native, OtherLevels};
 pub(crate) use phase::Phase;
 pub(crate) use probe::{Metric, Probe, Setup, is_share, metrics_of, metrics_of_player, reserved_names};
 pub(crate) use question::{Question, StoryOptions, Strategy};
-pub(crate) use replay::{Frame, Look, Marks, Replay};
+pub(crate) use replay::{Frame, Look, Replay, StepTags};
 pub(crate) use searched::Searched;
 pub(crate) use series::{
     Attempt, BotGames, BotOnLevel, LONGEST_PLAYOUT, NOT_REPEATED, Series, does_not_replay, play_on,

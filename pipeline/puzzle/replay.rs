@@ -14,7 +14,7 @@ pub(crate) enum Look {
     Drawings,
     /// Each state as a picture, or as text where the game has no pictures.
     Pictures,
-    /// As `Pictures`, with the [`Marks`] of each step.
+    /// As `Pictures`, with the [`StepTags`] of each step.
     Steps,
     /// Only the last state, as a picture, with its legal moves.
     Choices,
@@ -37,7 +37,7 @@ pub(crate) struct Choice {
 
 /// What a step is about, as tags of the picture's shapes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Marks {
+pub(crate) struct StepTags {
     /// The clicks of each of its moves.
     pub(crate) clicks: Vec<Vec<String>>,
     /// For a deduction, what forces it, if the game says.
@@ -62,7 +62,7 @@ pub(crate) struct Replay {
     pub(crate) stars_missed: u32,
     /// The start and the state after each step; for [`Look::Choices`], only the last.
     pub(crate) frames: Vec<Frame>,
-    pub(crate) marks: Vec<Marks>,
+    pub(crate) marks: Vec<StepTags>,
     pub(crate) choices: Vec<Choice>,
 }
 
@@ -103,7 +103,7 @@ pub(crate) fn replay<R: Rules>(
     };
     let spent = |played: usize| budget.is_some_and(|budget| played >= budget as usize);
     let play = |state: &mut R::State, step: &str, played: usize| {
-        let mut marks = Marks::default();
+        let mut marks = StepTags::default();
         for text in moves_of(step) {
             if rules.won(state) {
                 return Err(format!("`{text}` comes after the game is won"));

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::game::picture::{Shape, is_button};
-use crate::puzzle::{AnyGame, Frame, GraphFormat, Look, Marks, budget_of, guard};
+use crate::puzzle::{AnyGame, Frame, GraphFormat, Look, StepTags, budget_of, guard};
 use crate::search::Fault;
 
 #[derive(Default)]
@@ -112,7 +112,7 @@ impl ReplayEncoder {
     }
 }
 
-fn marks(Marks { mut clicks, forcing }: Marks) -> Value {
+fn marks(StepTags { mut clicks, forcing }: StepTags) -> Value {
     clicks.iter_mut().for_each(|clicks| clicks.retain(|click| !is_button(click)));
     json!([clicks, forcing])
 }

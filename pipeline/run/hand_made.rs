@@ -23,6 +23,9 @@ use crate::steps::generate::{Generator, Origin, identity};
 use crate::steps::keep::{Evaluated, Kept, put_in_order};
 use crate::steps::solve::{Allowance, allowance};
 
+/// The places in a stage of levels that the curve has already, each with where.
+type Duplicates = Vec<(usize, Rejected)>;
+
 /// The hand-made stages of a curve, taken one after another.
 pub(super) struct HandMade<'a> {
     curve: &'a Curve,
@@ -78,10 +81,7 @@ impl<'a> HandMade<'a> {
     }
 
     /// The places of the stage's levels that are neither locked nor forbidden duplicates, and those of the duplicates.
-    pub(super) fn open_places(
-        &mut self,
-        evaluator: &Evaluator,
-    ) -> Result<(Vec<usize>, Vec<(usize, Rejected)>), Problem> {
+    pub(super) fn open_places(&mut self, evaluator: &Evaluator) -> Result<(Vec<usize>, Duplicates), Problem> {
         let mut duplicates = Vec::new();
         let (Steps { generator, analyzer, .. }, mut open) = (&evaluator.steps, Vec::new());
         for (index, record) in generator.stage.records.iter().enumerate() {

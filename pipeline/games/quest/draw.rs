@@ -51,6 +51,19 @@ impl Adventure {
         own.copied().take(MOST_ACTIONS)
     }
 
+    // The studio quotes these tags when it refuses a click.
+    pub(super) fn room_tag(&self, room: usize) -> String {
+        format!("room {}", self.rooms[room].name)
+    }
+
+    pub(super) fn character_tag(&self, character: usize) -> String {
+        format!("character {}", self.characters[character].name)
+    }
+
+    pub(super) fn action_tag(&self, step: &Step) -> String {
+        format!("“{}” in {}", step.text, step.room.map_or("", |room| &self.rooms[room].name))
+    }
+
     /// Each exit, as the rooms that it leads from and to.
     fn exits(&self) -> impl Iterator<Item = ([usize; 2], &Step)> {
         self.steps.iter().filter_map(|step| match step.origin {
@@ -132,7 +145,7 @@ impl Adventure {
 
     fn add_room(&self, picture: &mut Picture, state: &State, room: usize, [x, y, height]: Place) {
         let outline = Shape::rect(x, y, WIDTH, height, 0.15).fill(Paint::Paper).stroke(Paint::Muted);
-        picture.add(outline.tag(format!("room {room}")));
+        picture.add(outline.tag(self.room_tag(room)));
         let star = if self.goal.contains(&Test::In { room, yes: true }) { "★ " } else { "" };
         let (name, pitch) =
             (format!("{star}{}", self.rooms[room].name), (1.7 / self.characters.len() as f32).min(0.58));
@@ -151,7 +164,7 @@ impl Adventure {
                 0.46 * pitch,
             );
             picture.add(if self.characters.len() > 1 {
-                token.tag(format!("character {character}"))
+                token.tag(self.character_tag(character))
             } else {
                 token
             });
@@ -186,10 +199,7 @@ impl Adventure {
         let (paint, mut width, height) =
             (Paint::Piece(if items.is_empty() { 1 } else { 2 }), WIDTH - 0.2, ACTION - 0.06);
         picture.add(
-            Shape::rect(x, y, width, height, 0.12)
-                .fill(paint)
-                .style(Style::Pale)
-                .tag(format!("action {number}")),
+            Shape::rect(x, y, width, height, 0.12).fill(paint).style(Style::Pale).tag(self.action_tag(step)),
         );
         if let Some(character) = step.by.filter(|_| self.characters.len() > 1) {
             width -= 0.42;

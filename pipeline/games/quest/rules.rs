@@ -122,13 +122,13 @@ impl Rules for Adventure {
     fn clicks(&self, _state: &State, mv: Move) -> Vec<String> {
         let Move::Step { actor, step } = mv else { return Vec::new() };
         let place = match self.steps[step as usize] {
-            Step { origin: Origin::Exit { to, .. }, .. } => format!("room {to}"),
+            Step { origin: Origin::Exit { to, .. }, .. } => self.room_tag(to),
             Step { room: Some(room), .. } if self.actions_drawn_in(room).any(|it| it == step as usize) => {
-                format!("action {step}")
+                self.action_tag(&self.steps[step as usize])
             }
             _ => return Vec::new(),
         };
-        let who = (self.characters.len() > 1).then(|| format!("character {actor}"));
+        let who = (self.characters.len() > 1).then(|| self.character_tag(actor.into()));
         who.into_iter().chain([place]).collect()
     }
 }

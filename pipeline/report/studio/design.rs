@@ -10,7 +10,7 @@ use crate::game::Rejection;
 use crate::input::{Problem, Record};
 use crate::project::InFile;
 use crate::puzzle::wording::headline;
-use crate::puzzle::{budget_of, with_budget};
+use crate::puzzle::{board_text, budget_of, with_budget};
 use crate::report::replays::{Line, ReplayEncoder};
 use crate::review::design::{Designer, Direction, Varied};
 use crate::run::RunContext;
@@ -26,6 +26,9 @@ pub(super) struct Edit {
     seed: Option<u32>,
     file: Option<String>,
     line: Option<usize>,
+    /// The JSON of the level before any edit.
+    #[serde(default)]
+    original: String,
     /// The filters that the designer has chosen to waive.
     #[serde(default)]
     waive: Vec<String>,
@@ -52,8 +55,11 @@ impl Edit {
         let is_here = |record: &&Record| {
             Some((&record.place.file, record.place.line)) == self.file.as_ref().zip(self.line)
         };
-        let found: Vec<_> = curve.stage(&self.stage)?.records.iter().filter(is_here).collect();
-        if let [only] = found[..] { InFile::find(curve, only) } else { None }
+        // A save may have put another level on that line.
+        let board = |level: &Value| board_text(curve.game.about(), level);
+        let original = board(&serde_json::from_str(&self.original).ok()?);
+        let mut here = curve.stage(&self.stage)?.records.iter().filter(is_here);
+        InFile::find(curve, here.find(|record| board(&record.level) == original)?)
     }
 
     /// The level's start, drawn, and its text laid out afresh. It is quick, since nothing is solved.

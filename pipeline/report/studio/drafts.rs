@@ -17,7 +17,7 @@ impl Studio<'_> {
         let mut encoder = ReplayEncoder::default();
         let Ok(curve) = self.curve(version) else { return Ok(encoder.finish()) };
         let lock = Lock::read(&curve).unwrap_or_default();
-        let mut drafts = drafts(&curve, &lock, |_| true, &self.waiting_context(&curve))?;
+        let mut drafts = drafts(&curve, &lock, |_| true, &self.context_after_run(&curve))?;
         drafts.sort_by_key(|draft| draft.faults.is_empty());
         for Draft { stage, record, candidate: it, faults } in drafts.iter().take(MOST) {
             let about = json!({"file": record.place.file, "line": record.place.line, "stage": stage.name, "faults": faults});

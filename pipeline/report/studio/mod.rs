@@ -16,6 +16,8 @@ pub(crate) use state::StudioOptions;
 
 use state::{Studio, spawn_with_big_stack};
 
+use crate::engine::cutting_requests_short;
+
 /// Watches the curve and answers requests, until the program is ended.
 pub(crate) fn serve(options: StudioOptions, listener: &Listener) -> ! {
     let studio = &Studio::new(options);
@@ -26,7 +28,7 @@ pub(crate) fn serve(options: StudioOptions, listener: &Listener) -> ! {
             let run = spawn_with_big_stack(scope, || studio.regenerate());
             files.wait_for_a_change(|| studio.has_lost_output());
             studio.interrupt();
-            let _ = run.join();
+            cutting_requests_short(|| _ = run.join());
             studio.resume();
         }
     })

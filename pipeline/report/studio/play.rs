@@ -10,7 +10,7 @@ use crate::check::{Effort, trust};
 use crate::game::{Limits, Method, Rejection};
 use crate::input::Problem;
 use crate::puzzle::wording::{details, headline};
-use crate::puzzle::{AnyGame, Look, Puzzle, Question, Replay, Status, StoryOptions, guard, play_on};
+use crate::puzzle::{AnyGame, Check, Look, Puzzle, Question, Replay, Status, StoryOptions, guard, play_on};
 use crate::search::{Fault, limited};
 use crate::text::count;
 
@@ -34,6 +34,9 @@ struct Advice {
     answer: CanWin,
     headline: String,
     line: Option<Vec<String>>,
+    /// Whether the check of its verdict was cut short, as its headline then says.
+    #[serde(skip)]
+    is_in_doubt: bool,
 }
 
 #[derive(Serialize)]
@@ -99,10 +102,11 @@ impl Position {
         while low < high {
             let middle = (low + high) / 2;
             let earlier = Self { steps: self.steps[..middle].to_vec(), ..self.clone() };
-            match earlier.advise(game, limits.left_since(started))?.answer {
+            let advice = earlier.advise(game, limits.left_since(started))?;
+            match advice.answer {
                 CanWin::Yes => low = middle + 1,
-                CanWin::No => high = middle,
-                CanWin::Unknown => return Ok(json!({"step": null})),
+                CanWin::No if !advice.is_in_doubt => high = middle,
+                _ => return Ok(json!({"step": null})),
             }
         }
         Ok(json!({"step": (high <= self.steps.len()).then_some(high)}))
@@ -139,7 +143,12 @@ impl Position {
                 (None, Status::Impossible) => CanWin::No,
                 (None, _) => CanWin::Unknown,
             };
-            Ok(Advice { answer, headline: headline(&verdict), line: verdict.solution })
+            Ok(Advice {
+                answer,
+                headline: headline(&verdict),
+                is_in_doubt: verdict.check == Some(Check::CutShort),
+                line: verdict.solution,
+            })
         })
     }
 
@@ -158,7 +167,7 @@ impl Position {
             None if replay.lost => (CanWin::No, "No move is left.".to_owned()),
             None => (CanWin::Unknown, "No bot won from here, but a win may still exist.".to_owned()),
         };
-        Ok(Advice { answer, headline, line })
+        Ok(Advice { answer, headline, line, is_in_doubt: false })
     }
 
     /// The verdict of `solve --prove` on the level, from its start.

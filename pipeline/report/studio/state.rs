@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use super::watch::Files;
 use crate::calibrate::retention::{Reading, Retention, retention};
 use crate::curve::Curve;
-use crate::engine::set_impatient;
 use crate::game::Limits;
 use crate::games::Games;
 use crate::input::Problem;
@@ -110,14 +109,12 @@ impl<'a> Studio<'a> {
     pub(super) fn interrupt(&self) {
         let mut state = self.state();
         (state.busy, state.overtaken) = (true, true);
-        state.cancel.into_iter().for_each(Cancel::cancel);
-        set_impatient(true);
+        state.cancel.take().into_iter().for_each(Cancel::cancel);
     }
 
     pub(super) fn resume(&self) {
         let mut state = self.state();
         (state.overtaken, state.output) = (false, Vec::new());
-        set_impatient(false);
     }
 
     /// Whether a file that the last run wrote has been deleted.
@@ -210,9 +207,10 @@ impl<'a> Studio<'a> {
         failed.map_or_else(|| Ok(self.shown(version)?.curve.clone()), Ok)
     }
 
-    /// A context for work that someone is waiting for.
-    pub(super) fn waiting_context(&self, curve: &Curve) -> RunContext {
-        RunContext::new(curve, &RunOptions { limits: self.options.limits, ..self.options.run.clone() })
+    /// A context for work that goes on from the last run, and so ends at the next save.
+    pub(super) fn context_after_run(&self, curve: &Curve) -> RunContext {
+        let limits = self.state().cancel.get_or_insert_with(Cancel::new).on(self.options.limits);
+        RunContext::new(curve, &RunOptions { limits, ..self.options.run.clone() })
     }
 
     /// A context for work on an edited level. It stops the work on the edit before.

@@ -5,20 +5,20 @@ import { grouped, percent, titled } from "./words.js";
 /** Shares that do not fall as levels get harder. The overview's `share` marks those that do. */
 const OTHER_SHARES = new Set(["five_moves_gain", "near_misses"]);
 
-/** The frames of a film, each rebuilt from the one before. `replays.rs` describes the format. */
-function unroll(reel, film, most) {
+/** The frames of a replay, each rebuilt from the one before. `replays.rs` describes the format. */
+function unroll(part, replay, most) {
   let shapes = [];
-  return film.frames.slice(0, most).map((frame) => {
+  return replay.frames.slice(0, most).map((frame) => {
     if (!Array.isArray(frame)) return { text: frame };
     const [[width, height, cuts], before] = [frame, shapes];
-    shapes = cuts.flatMap((cut) => (Array.isArray(cut) ? before.slice(cut[0], cut[0] + cut[1]) : [reel.shapes[cut]]));
+    shapes = cuts.flatMap((cut) => (Array.isArray(cut) ? before.slice(cut[0], cut[0] + cut[1]) : [part.shapes[cut]]));
     return { picture: { width, height, shapes } };
   });
 }
 
-/** A reel's films, each with its first frame and a way to get the rest. */
-export function filmsOf(reel) {
-  return reel.films.map((film) => ({ ...film, still: unroll(reel, film, 1)[0], unroll: () => unroll(reel, film) }));
+/** A part's replays, each with its first frame and a way to get the rest. The server lists them as `films`. */
+export function replaysOf(part) {
+  return part.films.map((replay) => ({ ...replay, still: unroll(part, replay, 1)[0], unroll: () => unroll(part, replay) }));
 }
 
 export class Data {
@@ -95,19 +95,20 @@ export class Data {
 
   #part(name) {
     if (!this.#parts.has(name)) {
-      const part = this.#load(name).then((reel) => ({ ...reel, films: filmsOf(reel) }));
+      const part = this.#load(name).then((loaded) => ({ ...loaded, replays: replaysOf(loaded) }));
       part.catch(() => this.#parts.delete(name));
       this.#parts.set(name, part);
     }
     return this.#parts.get(name);
   }
 
-  async film({ number }) {
-    const { films } = await this.#part(`levels-${Math.floor((number - 1) / this.reel)}`);
-    return films[(number - 1) % this.reel];
+  /** `reel` is the number of levels in a part. */
+  async replay({ number }) {
+    const { replays } = await this.#part(`levels-${Math.floor((number - 1) / this.reel)}`);
+    return replays[(number - 1) % this.reel];
   }
 
-  /** A stage's `spreads` among `sampled` candidates, and `films` of rejected ones. */
+  /** A stage's `spreads` among `sampled` candidates, and `replays` of rejected ones. */
   candidates(stage) {
     return this.#part(`stage-${stage.place}`);
   }

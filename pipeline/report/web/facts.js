@@ -17,10 +17,10 @@ export function faultLines(data, faults, kind = "no") {
 }
 
 /** `level` needs only its `metrics` and its `stage`. */
-export function metricFacts(data, film, level) {
+export function metricFacts(data, replay, level) {
   const row = (metric) => factRow(metric.title, measured(level, metric), metric.meaning);
   return [
-    film.budget_curve && [html("h3", {}, "Pass rate by budget"), budgetFigure(film.budget_curve, film.budget)],
+    replay.budget_curve && [html("h3", {}, "Pass rate by budget"), budgetFigure(replay.budget_curve, replay.budget)],
     level && [html("h3", {}, "Metrics"), html("dl", { class: "metrics" }, data.metricsOf([level]).map(row))],
   ];
 }
@@ -35,22 +35,22 @@ function playersFacts(result) {
   return [html("h3", {}, "Players"), html("dl", {}, rows)];
 }
 
-export function factsOf(data, film, level) {
+export function factsOf(data, replay, level) {
   const result = level && data.players?.levels.find(({ number }) => number === level.number);
-  const origin = [factRow("Seed", film.seed?.toString()), factRow("File", film.file && `${film.file}:${film.line}`)].filter(Boolean);
+  const origin = [factRow("Seed", replay.seed?.toString()), factRow("File", replay.file && `${replay.file}:${replay.line}`)].filter(Boolean);
   return [
     level?.spike && [html("h3", {}, "Spike"), html("p", {}, sentence(level.spike))],
     result && playersFacts(result),
-    metricFacts(data, film, level),
-    film.attempt != null && [
+    metricFacts(data, replay, level),
+    replay.attempt != null && [
       html("h3", {}, "Luck"),
-      html("p", { class: "lead" }, `Shown on seed ${film.attempt}, the first of its proved attempts. Other seeds bring other luck.`),
+      html("p", { class: "lead" }, `Shown on seed ${replay.attempt}, the first of its proved attempts. Other seeds bring other luck.`),
     ],
     origin.length > 0 && [html("h3", {}, "Origin"), html("dl", {}, origin)],
-    film.params && html("p", { class: "lead" }, paramsList(film.params)),
+    replay.params && html("p", { class: "lead" }, paramsList(replay.params)),
     level?.climb && html("p", {}, `Climbed from that seed's level by ${count(level.climb.changes, "change")}, among ${count(level.climb.tried, "level")} tried.`),
-    film.idle_removed > 0 && html("p", {}, `Less ${count(film.idle_removed, "idle piece")}.`),
+    replay.idle_removed > 0 && html("p", {}, `Less ${count(replay.idle_removed, "idle piece")}.`),
     level && courseFigures(data, level.stage, [level]),
-    html("details", {}, html("summary", {}, "The level's JSON"), html("pre", {}, film.level)),
+    html("details", {}, html("summary", {}, "The level's JSON"), html("pre", {}, replay.level)),
   ];
 }

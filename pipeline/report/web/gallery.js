@@ -16,7 +16,7 @@ export function badgesOf(level) {
 }
 
 function levelTile({ data, choices, openLevel }, level, headline) {
-  const thumbnail = data.film(level).then((film) => drawFrame(choices.solved ? film.unroll().at(-1) : film.still, film.level));
+  const thumbnail = data.replay(level).then((replay) => drawFrame(choices.solved ? replay.unroll().at(-1) : replay.still, replay.level));
   const fact = (metric) => {
     const value = level.metrics[metric.name];
     if (value == null) return null;
@@ -56,9 +56,9 @@ export function gallerySection(app) {
     const shown = levels.slice(page * PAGE, (page + 1) * PAGE);
     const headline = [...new Set([sortedBy ?? metrics[0], data.metric("moves")])].filter(Boolean);
     fill(tiles, shown.map((level) => levelTile(app, level, headline)));
-    Promise.allSettled(shown.map((level) => data.film(level))).then((films) => {
-      const wide = films.filter(({ value }) => value?.still.picture?.width > 1.7 * value?.still.picture?.height);
-      tiles.classList.toggle("wide", wide.length > films.length / 2);
+    Promise.allSettled(shown.map((level) => data.replay(level))).then((replays) => {
+      const wide = replays.filter(({ value }) => value?.still.picture?.width > 1.7 * value?.still.picture?.height);
+      tiles.classList.toggle("wide", wide.length > replays.length / 2);
     });
 
     pager.hidden = pages < 2;

@@ -6,10 +6,10 @@ import { taggedIn } from "./geometry.js";
 import { difference, onlyStrikes, piecesTaken, tagsNamedIn } from "./marks.js";
 import { count, grouped, prose, wonIn } from "./words.js";
 
-/** Whether a film's solution cannot be followed without the pencil marks. */
-export function needsPencilMarks(film) {
-  if (!film.still?.picture?.shapes.some((shape) => shape.style === "pencil")) return false;
-  const pictures = film.unroll().map((frame) => frame.picture);
+/** Whether a replay's solution cannot be followed without the pencil marks. */
+export function needsPencilMarks(replay) {
+  if (!replay.still?.picture?.shapes.some((shape) => shape.style === "pencil")) return false;
+  const pictures = replay.unroll().map((frame) => frame.picture);
   return pictures.slice(1).some((after, place) => onlyStrikes(pictures[place], after));
 }
 
@@ -31,9 +31,9 @@ export function forcingShapes(shapes, given, reason) {
 }
 
 /** The marks of a step, for the picture after it or the one before it. */
-function marksOf(data, film, step, [before, after], showsBefore) {
+function marksOf(data, replay, step, [before, after], showsBefore) {
   const shapes = new Map([...taggedIn(after), ...taggedIn(before)]);
-  const [[clicks, given], { moves, reason }] = [film.marks[step] ?? [[], []], partsOfStep(data, film.steps[step])];
+  const [[clicks, given], { moves, reason }] = [replay.marks[step] ?? [[], []], partsOfStep(data, replay.steps[step])];
   const tags = clicks.flat().length ? clicks.flat() : tagsNamedIn(moves.join(" "), shapes.keys());
   const named = [...new Set(tags)].map((tag) => shapes.get(tag)).filter(Boolean);
   const { changed, removed } = showsBefore ? { changed: [], removed: [] } : difference(before, after);
@@ -52,15 +52,15 @@ export function notationOf(data) {
 }
 
 /**
- * A film's frames, with buttons and a slider to move through them.
+ * A replay's frames, with buttons and a slider to move through them.
  * @param {object} [options.original] A frame from which the start's differences are marked.
  * @param {{step: number}} [options.place] Where it starts, and where it notes how far it has got.
  */
-export function playback(data, film, { board = new Board(), original, place = { step: 0 } } = {}) {
-  const [frames, last, area] = [film.unroll(), film.steps.length, cornerShapes(film)];
+export function playback(data, replay, { board = new Board(), original, place = { step: 0 } } = {}) {
+  const [frames, last, area] = [replay.unroll(), replay.steps.length, cornerShapes(replay)];
   const caption = html("div", { class: "said", role: "status", tabindex: 0 });
   const slider = html("input", { type: "range", max: last, "aria-label": "Step", oninput: () => seek(slider.valueAsNumber) });
-  const steps = film.steps.map((step, number) => html("li", {}, button(step, () => seek(number + 1), { class: "link" })));
+  const steps = replay.steps.map((step, number) => html("li", {}, button(step, () => seek(number + 1), { class: "link" })));
   const list = html("ol", { class: "moves" }, steps);
   let [timer, showsBefore] = [null, false];
   const compare = () => ((showsBefore = !showsBefore), seek(place.step));
@@ -70,14 +70,14 @@ export function playback(data, film, { board = new Board(), original, place = { 
     steps[place.step - 1]?.removeAttribute("aria-current");
     const at = (place.step = clamp(step, 0, last));
     const pictures = [at ? frames[at - 1] : original, frames[at]].map((frame) => frame?.picture);
-    const marks = at ? marksOf(data, film, at - 1, pictures, showsBefore) : difference(...pictures);
-    board.show(frames[at && showsBefore ? at - 1 : at], film.level, showsBefore ? undefined : frames[at - 1]);
+    const marks = at ? marksOf(data, replay, at - 1, pictures, showsBefore) : difference(...pictures);
+    board.show(frames[at && showsBefore ? at - 1 : at], replay.level, showsBefore ? undefined : frames[at - 1]);
     board.mark({ area, ...marks }, at ? [marks.named, marks.changed].find((shapes) => shapes.length) : []);
     const taken = at ? piecesTaken(...pictures) : [];
     const words = [
       html("b", {}, at ? `${grouped(at)} of ${grouped(last)}` : "Start"),
-      at > 0 && at === last && film.won && html("span", { class: "badge won" }, wonIn(count(last, data.isLogic ? "step" : "move"), film.stars)),
-      at > 0 && stepText(data, film.steps[at - 1]),
+      at > 0 && at === last && replay.won && html("span", { class: "badge won" }, wonIn(count(last, data.isLogic ? "step" : "move"), replay.stars)),
+      at > 0 && stepText(data, replay.steps[at - 1]),
       taken.length > 0 && html("span", { class: "lead taken" }, "Took away ", taken),
     ];
     fill(caption, html("p", {}, words)).scrollTop = 0;
@@ -113,7 +113,7 @@ export function playback(data, film, { board = new Board(), original, place = { 
     slider,
   );
   board.startLevel(frames[0]);
-  if (needsPencilMarks(film)) board.showPencilMarks(true);
+  if (needsPencilMarks(replay)) board.showPencilMarks(true);
   fill(board.extras, last > 0 && beforeButton);
   seek(place.step);
   const keys = { arrowleft: () => seek(place.step - 1), arrowright: () => seek(place.step + 1), home: () => seek(0), end: () => seek(last), b: compare };
@@ -122,7 +122,7 @@ export function playback(data, film, { board = new Board(), original, place = { 
     act?.();
     return Boolean(act) || board.press(event);
   };
-  const title = `${film.corner ? "The corner bot's win" : "Solution"}, in ${count(last, "step")}`;
+  const title = `${replay.corner ? "The corner bot's win" : "Solution"}, in ${count(last, "step")}`;
   return {
     main: [board.element, last > 0 && html("div", { class: "under" }, caption, transport)],
     side: [last > 0 && [html("h3", {}, title), list], notationOf(data)],

@@ -70,14 +70,14 @@ function drawFunnel(stage, chosen, choose) {
 
 async function drawExamples({ data, viewer }, stage, reason) {
   if (!reason) return html("p", { class: "empty" }, isAllLocked(stage) ? "Its levels are locked, so no candidate was sampled." : "No candidate was rejected.");
-  const { films, sampled } = await data.candidates(stage);
-  const example = (film) => {
-    const caption = html("span", { class: "caption" }, html("b", {}, `Seed ${film.seed}`), html("span", {}, sentence(data.cause(reason, film.why))));
-    if (!film.frames.length) return html("div", { class: "tile" }, caption);
-    const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(film.still, film.level));
-    return button([thumbnail, caption], () => viewer.open({ data, film, title: "Rejected", stage: stage.name }), { class: "tile" });
+  const { replays, sampled } = await data.candidates(stage);
+  const example = (replay) => {
+    const caption = html("span", { class: "caption" }, html("b", {}, `Seed ${replay.seed}`), html("span", {}, sentence(data.cause(reason, replay.why))));
+    if (!replay.frames.length) return html("div", { class: "tile" }, caption);
+    const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(replay.still, replay.level));
+    return button([thumbnail, caption], () => viewer.open({ data, replay, title: "Rejected", stage: stage.name }), { class: "tile" });
   };
-  const examples = films.filter((film) => film.reason === reason).map(example);
+  const examples = replays.filter((replay) => replay.reason === reason).map(example);
   const none = sampled ? `There is no example among the first ${count(sampled, "candidate")}.` : "No candidate was measured again for this report, so there is no example.";
   return [
     html("h3", {}, "Rejected as ", html("code", {}, reason)),

@@ -10,7 +10,7 @@ import { grouped } from "./words.js";
 /**
  * @typedef {object} Subject What the viewer shows.
  * @property {object} data
- * @property {object} film
+ * @property {object} replay
  * @property {string} title
  * @property {string} stage The name of its stage.
  * @property {object} [level] The catalogue's entry, which a rejected level or a draft lacks.
@@ -21,8 +21,8 @@ import { grouped } from "./words.js";
  */
 
 /** As an image, in which nothing can run. */
-function puzzleGraph(film) {
-  const src = `data:image/svg+xml,${encodeURIComponent(film.chart)}`;
+function puzzleGraph(replay) {
+  const src = `data:image/svg+xml,${encodeURIComponent(replay.chart)}`;
   const about = "Boxes are actions and doors; rounded ones are items and facts. A solid arrow gives what is needed, " +
     "a dashed one takes it away, and a dotted one opens the way.";
   return {
@@ -84,10 +84,10 @@ export class Viewer {
 
   async openLevel(level, { followsGallery = this.#dialog.open && this.#followsGallery, isLinked = false } = {}) {
     const [asked, { data }] = [++this.#asked, this.app];
-    const film = await data.film(level);
+    const replay = await data.replay(level);
     if (asked !== this.#asked) return;
     this.#followsGallery = followsGallery;
-    this.open({ data, film, level, title: `Level ${grouped(level.number)}`, stage: level.stage.name }, isLinked);
+    this.open({ data, replay, level, title: `Level ${grouped(level.number)}`, stage: level.stage.name }, isLinked);
   }
 
   /** @param {Subject} subject */
@@ -95,7 +95,7 @@ export class Viewer {
     const [wasOpen, address] = [this.#dialog.open, subject.level ? `#level-${subject.level.number}` : location.pathname + location.search];
     if (wasOpen) history.replaceState(history.state, "", address);
     else if (!isLinked) history.pushState({ isViewer: true }, "", address);
-    if (subject.film.level !== this.current?.film.level) this.#place = { step: 0 };
+    if (subject.replay.level !== this.current?.replay.level) this.#place = { step: 0 };
     this.current = subject;
     keepingFocus(this.#dialog, () => this.#draw(subject), () => this.#panel.focus);
     if (wasOpen) return;
@@ -104,26 +104,26 @@ export class Viewer {
   }
 
   #draw(subject) {
-    const [{ data, film, level }, { tabsFor, toolsFor }] = [subject, this.app];
+    const [{ data, replay, level }, { tabsFor, toolsFor }] = [subject, this.app];
     const [first, ...others] = tabsFor(subject);
-    const solution = { name: film.steps.length ? "Solution" : "Start", open: () => playback(data, film, { place: this.#place }) };
-    const tabs = [first, (film.steps.length || !first) && solution, film.chart && { name: "Graph", open: () => puzzleGraph(film) }, ...others].filter(Boolean);
+    const solution = { name: replay.steps.length ? "Solution" : "Start", open: () => playback(data, replay, { place: this.#place }) };
+    const tabs = [first, (replay.steps.length || !first) && solution, replay.chart && { name: "Graph", open: () => puzzleGraph(replay) }, ...others].filter(Boolean);
     const [main, side] = [html("div", { class: "main" }), html("aside", { tabindex: 0, "aria-label": "About the level" })];
-    const faults = film.faults ?? (film.why ? [{ name: film.reason, why: film.why }] : []);
+    const faults = replay.faults ?? (replay.why ? [{ name: replay.reason, why: replay.why }] : []);
     const choose = (tab) => {
       this.#panel?.stop?.();
       this.#panel = tab.open();
       buttons.forEach((each, place) => each.setAttribute("aria-pressed", String(tabs[place] === tab)));
       fill(main, this.#panel.main);
-      const why = faults.length > 0 && html("div", { class: "faults" }, html("h3", {}, film.reason ? "Rejected" : "It fails its stage"), faultLines(data, faults));
-      fill(side, this.#panel.hasOwnFacts ? this.#panel.side : [why, this.#panel.side, toolsFor(subject), factsOf(data, film, level)]);
+      const why = faults.length > 0 && html("div", { class: "faults" }, html("h3", {}, replay.reason ? "Rejected" : "It fails its stage"), faultLines(data, faults));
+      fill(side, this.#panel.hasOwnFacts ? this.#panel.side : [why, this.#panel.side, toolsFor(subject), factsOf(data, replay, level)]);
     };
     const buttons = tabs.map((tab) => button(tab.name, () => ((this.#tab = tab.name), choose(tab))));
     fill(this.#dialog, html("div", { class: "screen" }, this.#head(subject, buttons), this.notices, main), side);
-    choose(tabs.find((tab) => tab.name === this.#tab) ?? (film.corner ? solution : tabs[0]));
+    choose(tabs.find((tab) => tab.name === this.#tab) ?? (replay.corner ? solution : tabs[0]));
   }
 
-  #head({ data, film, level, title, stage }, tabs) {
+  #head({ data, replay, level, title, stage }, tabs) {
     const listed = this.#followsGallery ? this.app.gallery.listed() : [];
     const order = listed.includes(level) ? listed : data.levels;
     const neighbour = (name, label, step) => {
@@ -136,7 +136,7 @@ export class Viewer {
       html("h2", { id: "viewer-title" }, title),
       html("span", { class: "stage" }, stage),
       level && badgesOf(level),
-      film.attempt != null && html("span", { class: "badge attempt", title: "The seed of the luck that is shown" }, `attempt ${film.attempt}`),
+      replay.attempt != null && html("span", { class: "badge attempt", title: "The seed of the luck that is shown" }, `attempt ${replay.attempt}`),
     );
     const steps = level && [neighbour("back", "Previous level", -1), neighbour("forward", "Next level", 1)];
     return html("header", {}, name, tabs.length > 1 && html("div", { class: "tabs" }, tabs), html("div", { class: "controls" }, steps, iconButton("close", "Close", () => this.close())));

@@ -48,20 +48,20 @@ pub(super) fn climb(
         stage: &steps.generator.stage.name,
         rng: Rng::new(scramble(seed)),
         known: HashMap::new(),
-        record: Climb::default(),
+        course: Climb::default(),
         best: None,
     };
     climber.sample(seed)?;
     climber.anneal()?;
-    let Climber { best, mut record, changer, .. } = climber;
+    let Climber { best, mut course, changer, .. } = climber;
     let (level, seed) = match best {
         Some((best, _)) => {
-            (record.by, record.changes) = (changer.by, best.changes);
+            (course.by, course.changes) = (changer.by, best.changes);
             (NewLevel::Sampled(best.level), best.seed)
         }
         None => (NewLevel::None, seed),
     };
-    Ok(Candidate { climb: Some((seed, record)), ..solve(&steps.analyzer, level, None)?.candidate })
+    Ok(Candidate { climb: Some((seed, course)), ..solve(&steps.analyzer, level, None)?.candidate })
 }
 
 struct Climber<'a> {
@@ -73,7 +73,7 @@ struct Climber<'a> {
     rng: Rng,
     /// Each level that has been tried, by a digest: its distance, and whether that is final.
     known: HashMap<String, (Distance, bool)>,
-    record: Climb,
+    course: Climb,
     best: Option<(Variation, Distance)>,
 }
 
@@ -84,7 +84,7 @@ impl Climber<'_> {
 
     fn is_done(&self) -> bool {
         let has_passed = self.best_distance().is_some_and(|distance| distance.tests_left == 0);
-        has_passed && self.climbing.aim.is_none() || self.record.tried >= self.climbing.effort
+        has_passed && self.climbing.aim.is_none() || self.course.tried >= self.climbing.effort
     }
 
     fn sample(&mut self, first_seed: u32) -> Result<(), Stop> {
@@ -113,7 +113,7 @@ impl Climber<'_> {
         self.changer.choose_way(&current, &mut self.rng)?;
         let (mut annealing, mut repeats) = (Annealing::new(distance), 0);
         while !self.is_done() && repeats < MOST_REPEATS {
-            let (tried, worst) = (self.record.tried, annealing.worst_to_accept(&mut self.rng));
+            let (tried, worst) = (self.course.tried, annealing.worst_to_accept(&mut self.rng));
             match self.changer.change(&current, repeats, &mut self.rng)? {
                 Some(next) if next.level == current.level => current = next.with_changes_of(&current),
                 Some(next) => {
@@ -125,7 +125,7 @@ impl Climber<'_> {
                 None if self.changer.is_costly() => self.count_try()?,
                 None => {}
             }
-            repeats = if self.record.tried > tried { 0 } else { repeats + 1 };
+            repeats = if self.course.tried > tried { 0 } else { repeats + 1 };
         }
         Ok(())
     }
@@ -143,7 +143,7 @@ impl Climber<'_> {
         let Reading { distance, is_final, metrics } = self.gauge.read(&variation.level, worst)?;
         self.known.insert(digest, (distance, is_final));
         if is_final && self.best_distance().is_none_or(|best| distance < best) {
-            self.record.note(&metrics);
+            self.course.note(&metrics);
             self.context.progress.report_climb(self.stage, &metrics);
             self.best = Some((variation.clone(), distance));
         }
@@ -151,7 +151,7 @@ impl Climber<'_> {
     }
 
     fn count_try(&mut self) -> Result<(), Limit> {
-        self.record.tried += 1;
+        self.course.tried += 1;
         self.context.progress.count_sampled();
         if self.context.limits.is_cancelled() { Err(Limit::Time) } else { Ok(()) }
     }

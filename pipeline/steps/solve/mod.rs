@@ -79,7 +79,7 @@ fn solve_unguarded<'a>(
     let budget = match (allowance, &verdict.solution) {
         (Allowance::Settled(budget), _) => Ok(budget),
         (Allowance::UpTo(supply), Some(solution)) if has_wanted_length => {
-            calibrate(&mut games, wins, solution, supply)
+            calibrated_budget(&mut games, wins, solution, supply)
         }
         (Allowance::UpTo(_), _) => Ok(None),
     };
@@ -141,7 +141,7 @@ fn search(
 
 /// The budget of a level that has been won; `None` if none reaches the pass rate that is to set it.
 /// `wins` are those of the games that have been played, if any have.
-fn calibrate(
+fn calibrated_budget(
     games: &mut Games,
     wins: Vec<Option<u32>>,
     solution: &[String],

@@ -90,6 +90,13 @@ test("a level that fails its curve is mended, and saved to its line", async (t) 
     await press(page, "Edit");
     await shows(page, ".judged", "impossible");
     await page.getByLabel("The level", { exact: true }).fill(JSON.stringify({ ...stuck, tubes: [...stuck.tubes, ""] }));
+
+    // While another level is on its line, that is not written over.
+    const pack = readFileSync("mend/pack.jsonl", "utf8");
+    write("mend", "pack.jsonl", `${JSON.stringify({ ...stuck, tubes: ["CABC", "BABC", "ABAC", ""] })}\n${pack.replace(',"name":"first"', "")}`);
+    await shows(page, "#viewer .notice", "another level here");
+    await page.getByRole("button", { name: "Save to pack.jsonl" }).waitFor({ state: "detached" });
+    write("mend", "pack.jsonl", pack);
     await press(page, "Save to pack.jsonl");
     await shows(page, "#viewer h2", "Level 2");
     const [first, second, end] = readFileSync("mend/pack.jsonl", "utf8").split("\r\n");

@@ -164,7 +164,7 @@ play("sort: a failing level, under its stage's budget", handMade("sort", "budget
   await says("No.");
   await hand.tap("0");
   await hand.tap("1");
-  await says("No move goes from 0 to 1. It can go to 4, 5.");
+  await says("No move goes from 0 to 1. Try 4 or 5.");
   await hand.drag("3", "5");
   await made(1);
   await hand.tap("0");
@@ -185,7 +185,7 @@ const PILES = { board: ["..."], piles: {}, feed: ["aa", "bb", "cc", "aa", "aa", 
 
 play("piles: a full board", handMade("piles"), PILES, async ({ hand, made, says }) => {
   await hand.tap("0,0");
-  await says("No move starts at 0,0. One can start at slot 0, slot 1, slot 2.");
+  await says("0,0 cannot be played now. Try slot 0, slot 1 or slot 2.");
   for (const [place, cell] of ["0,2", "0,1", "0,0"].entries()) {
     await hand.drag(`slot ${place}`, cell);
     await made(place + 1);
@@ -195,13 +195,12 @@ play("piles: a full board", handMade("piles"), PILES, async ({ hand, made, says 
 
 play("sliding: a tile that cannot move", handMade("sliding"), { rows: [[0, 2, 3], [1, 5, 6], [4, 7, 8]] }, async ({ hand, made, says }) => {
   await hand.tap("8");
-  await says(/No move starts at 8. One can start at (1, 2|2, 1)\./);
+  await says(/8 cannot be played now. Try (1 or 2|2 or 1)\./);
   await hand.drag("2", "3");
   await made(1);
-  for (const tile of ["2", "1", "4", "7", "8"]) {
-    const moves = ["2", "1", "4", "7", "8"].indexOf(tile) + 2;
+  for (const [place, tile] of ["2", "1", "4", "7", "8"].entries()) {
     await hand.tap(tile);
-    await made(moves);
+    await made(place + 2);
   }
   await says("Won in 6 moves");
 });
@@ -227,11 +226,10 @@ const QUEST = {
 };
 
 play("quest: things are in their rooms", handMade("quest"), QUEST, async ({ page, hand, made, says }) => {
-  const lever = await page.locator('#viewer [data-tag^="action"]').evaluateAll((all) => all.map((it) => [it.nextSibling.textContent, it.dataset.tag]));
-  const tags = new Map(lever);
-  await hand.tap("room 1");
-  await says("No move starts at");
-  for (const [place, tag] of ["room 2", tags.get("Pull the lever"), "room 0", "room 1", tags.get("★ crown")].entries()) {
+  await shows(page, ".board .picture", /Pull the lever[^]*★ crown|★ crown[^]*Pull the lever/);
+  await hand.tap("room vault");
+  await says("room vault cannot be played now. Try room yard.");
+  for (const [place, tag] of ["room yard", "“Pull the lever” in yard", "room hall", "room vault", "“Take the crown” in vault"].entries()) {
     await hand.tap(tag);
     await made(place + 1);
   }

@@ -24,8 +24,8 @@ export async function request(what, more) {
 }
 
 /** A question that changes nothing. If a run has ended meanwhile, it is put again, to that run. */
-export async function askAbout(film, what, more) {
-  const version = () => (film.isDraft && seen.drafts) || seen.shown || seen.version;
+export async function askAbout(replay, what, more) {
+  const version = () => (replay.isDraft && seen.drafts) || seen.shown || seen.version;
   const first = version();
   try {
     return await request(what, { version: first, ...more });

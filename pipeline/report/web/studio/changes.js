@@ -32,7 +32,7 @@ export function changeLevel(what, number, more) {
   return request(what, { version: seen.shown, number, ...more });
 }
 
-export function levelTools({ data, film, level }) {
+export function levelTools({ data, replay, level }) {
   if (!level) return null;
   const { number, locked, stage, revision, retired } = level;
   const ask = (label, question, what, more) => changeButton(label, () => question, () => changeLevel(what, number, more));
@@ -42,14 +42,14 @@ export function levelTools({ data, film, level }) {
     const lock = ask([icon("lock"), "Lock through here"], `Lock levels 1 to ${number}? No edit to the curve will change them again.`, "lock");
     return [html("h3", {}, "In the catalogue"), html("div", { class: "controls" }, veto, lock)];
   }
-  const moves = html("input", { type: "number", min: 1, value: film.budget, "aria-label": "Budget, in moves" });
+  const moves = html("input", { type: "number", min: 1, value: replay.budget, "aria-label": "Budget, in moves" });
   const setBudget = changeButton("Set the budget", () => `Give level ${number} ${moves.value} moves?`, () => changeLevel("revise", number, { change: { budget: moves.value } }));
   const tools = [
     stage.params && revise("Replace", `Put another level of its stage in the place of level ${number}?`, "replace"),
     stage.params && revise("Replace with an easier one", `Put an easier level in the place of level ${number}?`, "easier"),
     !retired && revise("Retire", `Mark level ${number} for your game to skip?`, "retire"),
     revision > 0 && revise("Revert", `Take back the last change to level ${number}?`, "revert"),
-    film.budget != null && !data.isLogic && html("span", { class: "controls" }, moves, setBudget),
+    replay.budget != null && !data.isLogic && html("span", { class: "controls" }, moves, setBudget),
   ];
   const lead = "It is locked. A change raises its revision and touches no other level.";
   return [html("h3", {}, "Change this shipped level"), html("p", { class: "lead notation" }, lead), html("div", { class: "controls" }, tools)];

@@ -1,7 +1,7 @@
 // Editing a level as text beside its drawing. Each edit is judged as the level's stage would judge it.
 
 import { Board } from "../board.js";
-import { filmsOf } from "../data.js";
+import { replaysOf } from "../data.js";
 import { button, fill, html, setEnabled } from "../dom.js";
 import { faultLines, metricFacts } from "../facts.js";
 import { playback } from "../playback.js";
@@ -23,6 +23,8 @@ export class Editor {
   /** The level's text before any edit, and the texts that the buttons have replaced. */
   #first = null;
   #past = [];
+  /** The text as it was last written to the project. */
+  #saved = null;
   /** The level as it was last judged; null while the text has changed since. */
   #judged = null;
   #asked = 0;
@@ -52,7 +54,9 @@ export class Editor {
 
   /** @param {import("../viewer.js").Subject} subject */
   open(subject) {
-    const isNew = subject.film !== this.subject?.film;
+    const isNew = subject.replay !== this.subject?.replay;
+    // Its budget has changed, or the edits have been saved.
+    if (subject.replay.level !== this.subject?.replay.level && (!this.hasEdits || this.#text.value === this.#saved)) this.#first = null;
     this.subject = subject;
     if (isNew) this.#edited(0);
     const lead = "Edit the text, or click a cell to find it there. Nothing is written until you keep the level.";
@@ -65,13 +69,13 @@ export class Editor {
     };
   }
 
-  #edit(text = this.#first == null ? this.subject.film.level : this.#text.value) {
-    const { film: { params, seed, file, line, budget_rate }, stage } = this.subject;
-    return { text, stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
+  #edit(text = this.#first == null ? this.subject.replay.level : this.#text.value) {
+    const { replay: { level: original, params, seed, file, line, budget_rate }, stage } = this.subject;
+    return { text, original, stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
   }
 
   #ask(what, more) {
-    return askAbout(this.subject.film, what, { edit: this.#edit(), ...more });
+    return askAbout(this.subject.replay, what, { edit: this.#edit(), ...more });
   }
 
   #set(text) {
@@ -106,22 +110,22 @@ export class Editor {
   }
 
   async #judge(asked) {
-    const [start] = filmsOf(await this.#ask("read"));
+    const [start] = replaysOf(await this.#ask("read"));
     if (asked !== this.#asked) return;
     if (this.#first == null) this.#first = this.#text.value = start.text;
     this.canBeSaved = start.can_be_saved;
     this.#watch(start);
     this.#tell([html("p", { class: "working" }, "Solving…")]);
-    const [film] = filmsOf(await this.#ask("judge"));
+    const [replay] = replaysOf(await this.#ask("judge"));
     if (asked !== this.#asked) return;
     const { data, stage } = this.subject;
-    this.#judged = { ...film, isDraft: this.subject.film.isDraft };
-    if (film.frames.length) this.#watch(film);
-    const answer = { solved: "yes", truncated: "unknown" }[film.status] ?? "no";
-    const faults = film.status === "solved" ? film.faults : [];
-    this.#tell([verdictLine(answer, html("b", {}, `${film.status}: `), prose(film.headline)), faultLines(data, faults, "unknown")]);
-    const level = Object.keys(film.metrics).length > 0 && { metrics: film.metrics, stage: data.stages.find(({ name }) => name === stage) };
-    fill(this.#metrics, metricFacts(data, film, level)).classList.remove("outdated");
+    this.#judged = { ...replay, isDraft: this.subject.replay.isDraft };
+    if (replay.frames.length) this.#watch(replay);
+    const answer = { solved: "yes", truncated: "unknown" }[replay.status] ?? "no";
+    const faults = replay.status === "solved" ? replay.faults : [];
+    this.#tell([verdictLine(answer, html("b", {}, `${replay.status}: `), prose(replay.headline)), faultLines(data, faults, "unknown")]);
+    const level = Object.keys(replay.metrics).length > 0 && { metrics: replay.metrics, stage: data.stages.find(({ name }) => name === stage) };
+    fill(this.#metrics, metricFacts(data, replay, level)).classList.remove("outdated");
     this.#offer();
   }
 
@@ -140,8 +144,8 @@ export class Editor {
     fill(this.#drawing, view.main);
   }
 
-  #watch(film) {
-    this.#show(playback(this.subject.data, film, { board: this.#board, original: this.subject.film.still }), false);
+  #watch(replay) {
+    this.#show(playback(this.subject.data, replay, { board: this.#board, original: this.subject.replay.still }), false);
   }
 
   #togglePlay() {
@@ -172,7 +176,7 @@ export class Editor {
 
   /** Offers what can be done with the level as it now is. */
   #offer() {
-    const [{ film, level, stage }, isSolved] = [this.subject, this.#judged?.status === "solved"];
+    const [{ replay, level, stage }, isSolved] = [this.subject, this.#judged?.status === "solved"];
     this.#varying.forEach((each) => setEnabled(each, isSolved));
     setEnabled(this.#plays, this.#judged?.frames.length > 0);
     setEnabled(this.#undo, this.#past.length > 0);
@@ -184,12 +188,15 @@ export class Editor {
       wanted.place = `${kept.file}:1`;
       return kept;
     };
-    const save = () => ((wanted.place = `${film.file}:${film.line}`), this.#ask("save"));
+    const save = () => {
+      [wanted.place, this.#saved] = [`${replay.file}:${replay.line}`, this.#text.value];
+      return this.#ask("save");
+    };
     const where = `"${stage.replace(/ by hand$/, "")} by hand"`;
     const ways = [
-      this.canBeSaved && !level?.locked && changeButton(`Save to ${film.file}`, () => "", save, { class: "primary" }),
+      this.canBeSaved && !level?.locked && changeButton(`Save to ${replay.file}`, () => "", save, { class: "primary" }),
       level?.locked && changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), () => changeLevel("replace", level.number, { edit: this.#edit() })),
-      !film.isDraft && changeButton("Keep as a hand-made level", asking(`Add this level to the curve, in the stage ${where}? Later levels that are not locked move up by one.`), keep),
+      !replay.isDraft && changeButton("Keep as a hand-made level", asking(`Add this level to the curve, in the stage ${where}? Later levels that are not locked move up by one.`), keep),
     ];
     fill(this.#keeping, ways.filter(Boolean).map((way) => setEnabled(way, isSolved && (this.hasEdits || !level))));
   }

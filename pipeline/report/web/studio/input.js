@@ -11,6 +11,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** The milliseconds within which a second letter continues a key's name, as in typing 12. */
 const TYPING_PAUSE = 900;
 
+/** The tags that could be clicked instead, if they are few. */
+function suggestion(tags) {
+  return tags.length > 0 && tags.length <= 8 ? ` Try ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(tags)}.` : "";
+}
+
 export class Input {
   /** The tool that is chosen, the tags that have been clicked towards a move, and the one that keys act on. */
   tool = null;
@@ -150,8 +155,7 @@ export class Input {
     if (from.includes(tag) || tags?.length > from.length) return;
     if (from.length) return moves.areSwaps && !this.#areNeighbours(from[0], tag) ? undefined : this.#refuseTarget(from, tag, tool);
     if (match.data.guide.uncovers) return this.#openAround(tag);
-    const starts = moves.next(tool, []);
-    return this.#refuse(`No move starts at ${tag}.${starts.length <= 8 ? ` One can start at ${starts.join(", ")}.` : ""}`, [tag]);
+    return this.#refuse(`${tag} cannot be played now.${suggestion(moves.next(tool, []))}`, [tag]);
   }
 
   #hold(tags) {
@@ -165,8 +169,7 @@ export class Input {
   }
 
   #refuseTarget(from, to, tool) {
-    const next = this.moves.next(tool, from);
-    this.#refuse(`No move goes from ${from.at(-1)} to ${to}.${next.length && next.length <= 8 ? ` It can go to ${next.join(", ")}.` : ""}`, [to]);
+    this.#refuse(`No move goes from ${from.at(-1)} to ${to}.${suggestion(this.moves.next(tool, from))}`, [to]);
   }
 
   /** As in Minesweeper: a number that has all of its flags opens its other neighbours. */

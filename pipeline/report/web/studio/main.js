@@ -14,19 +14,19 @@ import { draftsOf, problemNotice, showDrafts, showProblem } from "./problem.js";
 const sessions = new Map();
 
 /** A level's JSON less its budget, which a run may change under a game. */
-function boardOf(film) {
-  return `${film.attempt} ${film.level.replace(/"budget":\d+/, "")}`;
+function boardOf(replay) {
+  return `${replay.attempt} ${replay.level.replace(/"budget":\d+/, "")}`;
 }
 
-function sessionOf(film) {
-  if (!sessions.has(boardOf(film))) sessions.set(boardOf(film), { match: new Match(), editor: new Editor() });
-  return sessions.get(boardOf(film));
+function sessionOf(replay) {
+  if (!sessions.has(boardOf(replay))) sessions.set(boardOf(replay), { match: new Match(), editor: new Editor() });
+  return sessions.get(boardOf(replay));
 }
 
 function studioTabs(subject) {
-  const { match, editor } = sessionOf(subject.film);
+  const { match, editor } = sessionOf(subject.replay);
   fill(changedNotice, subject.notice);
-  return [{ name: "Play", open: () => match.open(subject.data, subject.film) }, { name: "Edit", open: () => editor.open(subject) }];
+  return [{ name: "Play", open: () => match.open(subject.data, subject.replay) }, { name: "Edit", open: () => editor.open(subject) }];
 }
 
 const studio = new App({ invitation: "Open a level to play it, edit it or change it.", tabsFor: studioTabs, toolsFor: levelTools });
@@ -35,20 +35,20 @@ const [errorNotice, changedNotice] = [html("div", { role: "alert" }), html("div"
 fill(studio.viewer.notices, errorNotice, changedNotice);
 
 /**
- * Brings the open level up to date. `film` is what now stands in its place, if anything does, and `open` opens that.
+ * Brings the open level up to date. `replay` is what now stands in its place, if anything does, and `open` opens that.
  * A game or an edit in progress is never taken away, unless the change was asked for on the page.
  */
-function refreshViewer(film, open, isWanted) {
+function refreshViewer(replay, open, isWanted) {
   const { current } = studio.viewer;
-  const { match, editor } = sessionOf(current.film);
+  const { match, editor } = sessionOf(current.replay);
   const isBusy = (match.steps.length > 0 || editor.hasEdits) && !isWanted;
-  if (film && (!isBusy || boardOf(film) === boardOf(current.film))) return open();
-  const words = film ? "The last save has put another level here. " : "The curve no longer has this level. ";
-  const notice = html("p", { class: "notice" }, words, film && button("Show the new one", open, { class: "small" }));
-  return studio.viewer.open({ ...current, film: { ...current.film }, level: null, number: current.level?.number ?? current.number, notice });
+  if (replay && (!isBusy || boardOf(replay) === boardOf(current.replay))) return open();
+  const words = replay ? "The last save has put another level here. " : "The curve no longer has this level. ";
+  const notice = html("p", { class: "notice" }, words, replay && button("Show the new one", open, { class: "small" }));
+  return studio.viewer.open({ ...current, replay: { ...current.replay }, level: null, number: current.level?.number ?? current.number, notice });
 }
 
-function placeOfFilm({ file, line }) {
+function placeOfReplay({ file, line }) {
   return file && line && `${file}:${line}`;
 }
 
@@ -60,11 +60,11 @@ async function showRun(version) {
   Object.assign(wanted, { number: null, place: null });
   if (!current) return;
   // A rejected example stays what it is, but is played under the new rules.
-  if (current.film.reason && !place) return studio.viewer.open({ ...current, data, film: { ...current.film } });
+  if (current.replay.reason && !place) return studio.viewer.open({ ...current, data, replay: { ...current.replay } });
   const at = (place) => place && data.levels.find((level) => level.place === place);
-  const level = at(place) || (!current.level?.locked && at(placeOfFilm(current.film))) || data.levels[(current.level?.number ?? current.number) - 1];
-  const film = level && (await data.film(level));
-  if (studio.viewer.current === current) await refreshViewer(film, () => studio.openLevel(level), Boolean(place) || number === level?.number);
+  const level = at(place) || (!current.level?.locked && at(placeOfReplay(current.replay))) || data.levels[(current.level?.number ?? current.number) - 1];
+  const replay = level && (await data.replay(level));
+  if (studio.viewer.current === current) await refreshViewer(replay, () => studio.openLevel(level), Boolean(place) || number === level?.number);
 }
 
 /** The drafts may take a while to judge, and the status is followed meanwhile. */
@@ -75,8 +75,8 @@ async function showFailure(status) {
   if (status.version !== seen.version) return;
   showDrafts(drafts, (draft) => studio.viewer.open(draft));
   const { current } = studio.viewer;
-  const draft = current && !current.level?.locked && drafts.find(({ title }) => title === placeOfFilm(current.film));
-  if (draft) refreshViewer(draft.film, () => studio.viewer.open(draft), wanted.place === draft.title);
+  const draft = current && !current.level?.locked && drafts.find(({ title }) => title === placeOfReplay(current.replay));
+  if (draft) refreshViewer(draft.replay, () => studio.viewer.open(draft), wanted.place === draft.title);
   if (status.problem) wanted.place = null;
 }
 

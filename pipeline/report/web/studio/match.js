@@ -40,14 +40,14 @@ export class Match {
     return Boolean(this.#look?.won || this.#look?.lost);
   }
 
-  /** `film` is the level as the latest run has it. */
-  open(data, film) {
-    if (film !== this.film) {
-      if (!this.film) this.board.showPencilMarks(needsPencilMarks(film));
-      Object.assign(this, { data, film });
+  /** `replay` is the level as the latest run has it. */
+  open(data, replay) {
+    if (replay !== this.replay) {
+      if (!this.replay) this.board.showPencilMarks(needsPencilMarks(replay));
+      Object.assign(this, { data, replay });
       this.#proof = null;
-      this.#adviser.forget(film);
-      this.board.startLevel(film.still);
+      this.#adviser.forget(replay);
+      this.board.startLevel(replay.still);
       this.board.canvas.classList.add("playable");
       this.inTurn(() => this.#resume());
     }
@@ -61,8 +61,8 @@ export class Match {
   }
 
   ask(what, steps) {
-    const { level, budget, attempt } = this.film;
-    return askAbout(this.film, what, { position: { level, budget, attempt, steps, lenient: true } });
+    const { level, budget, attempt } = this.replay;
+    return askAbout(this.replay, what, { position: { level, budget, attempt, steps, lenient: true } });
   }
 
   inTurn(work) {
@@ -137,7 +137,7 @@ export class Match {
     // A mark that the player has just made needs no outline.
     const showsEffect = look.steps.length === this.steps.length + 1 && !this.data.isLogic;
     [this.steps, this.#look, this.#effect] = [look.steps, look, showsEffect ? difference(before?.picture, look.frame.picture) : {}];
-    this.board.show(look.frame, this.film.level, showsEffect ? before : undefined);
+    this.board.show(look.frame, this.replay.level, showsEffect ? before : undefined);
     this.moves.update(look.choices, this.board);
     for (const element of this.board.canvas.querySelectorAll("[data-tag]")) element.classList.toggle("live", this.moves.tags.has(element.dataset.tag));
     this.input.reset();
@@ -153,7 +153,7 @@ export class Match {
 
   #tell() {
     const { won, lost, why_lost, stars, broken } = this.#look;
-    const [made, { budget }] = [this.steps.length, this.film];
+    const [made, { budget }] = [this.steps.length, this.replay];
     fill(this.#tally, budget == null ? count(made, "move") : `${grouped(made)} of ${count(budget, "move")}`);
     setEnabled(this.#undo, this.#past.length > 0);
     setEnabled(this.#restart, made > 0);

@@ -1,6 +1,6 @@
 // A run that failed: its message, and its hand-made levels as they are now.
 
-import { Data, filmsOf } from "../data.js";
+import { Data, replaysOf } from "../data.js";
 import { button, fill, html, icon } from "../dom.js";
 import { drawFrame } from "../picture.js";
 import { sentence } from "../words.js";
@@ -8,16 +8,16 @@ import { request, seen } from "./api.js";
 
 /** The hand-made levels of the run that failed, as subjects for the viewer. */
 export async function draftsOf(version) {
-  const reel = await request("drafts", { version });
-  if (!reel.game) return [];
+  const part = await request("drafts", { version });
+  if (!part.game) return [];
   seen.drafts = version;
-  const data = Data.ofGame(reel.game);
-  const subject = (film) => ({ data, film: { ...film, isDraft: true }, title: `${film.file}:${film.line}`, stage: film.stage });
-  return filmsOf(reel).filter((film) => film.frames.length).map(subject);
+  const data = Data.ofGame(part.game);
+  const subject = (replay) => ({ data, replay: { ...replay, isDraft: true }, title: `${replay.file}:${replay.line}`, stage: replay.stage });
+  return replaysOf(part).filter((replay) => replay.frames.length).map(subject);
 }
 
 function draftTile(subject, open) {
-  const { film: { still, level, faults }, title, data } = subject;
+  const { replay: { still, level, faults }, title, data } = subject;
   const thumbnail = html("span", { class: "canvas", "aria-hidden": "true" }, drawFrame(still, level));
   const badge = ({ name }) => html("span", { class: "badge bad" }, icon("no"), name);
   const verdict = faults.length ? [html("span", { class: "line" }, faults.map(badge)), html("span", { class: "why" }, sentence(data.cause(faults[0].name, faults[0].why)))] : "It passes.";
