@@ -113,7 +113,7 @@ pub(crate) fn not_ours(path: &Path) -> Problem {
     ))
 }
 
-/// Rewrites a person's own text file, with its line ends kept. It must still hold `old`, so that an
+/// Rewrites a person's own text file, with its line ends and its byte order mark kept. It must still hold `old`, so that an
 /// edit which was saved meanwhile is not lost.
 pub(crate) fn rewrite(path: &Path, old: &str, new: &str) -> Result<(), Problem> {
     let _turn = take_turn(&[folder_of(path)])?;
@@ -122,7 +122,11 @@ pub(crate) fn rewrite(path: &Path, old: &str, new: &str) -> Result<(), Problem> 
         return Err(changed_meanwhile(path));
     }
     let has_crlf = source.bytes().contains(&b'\r');
-    write_all(&[(path.to_owned(), if has_crlf { new.replace('\n', "\r\n") } else { new.to_owned() })])
+    let mark = if source.bytes().starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+    write_all(&[(
+        path.to_owned(),
+        mark.to_owned() + &new.replace('\n', if has_crlf { "\r\n" } else { "\n" }),
+    )])
 }
 
 pub(crate) fn changed_meanwhile(path: &Path) -> Problem {

@@ -54,8 +54,11 @@ impl Curve {
     /// This curve as an edit has left its text. `None` stands for an edit that could not be made.
     pub(super) fn with_text(&self, text: Option<String>) -> Result<Self, Problem> {
         let name = self.document.name.clone();
-        let text =
-            text.ok_or_else(|| Problem::failure(format!("{name}: its stages cannot be edited in place")))?;
+        let text = text.ok_or_else(|| {
+            Problem::failure(format!(
+                "{name}: its stages cannot be edited in place; write each as a [[stage]] table"
+            ))
+        })?;
         Self::parse(&self.path, Document { name, text }, &|_| Ok(self.game.clone()))
     }
 }

@@ -43,7 +43,9 @@ impl Curve {
                 root.get(&defaults).cloned().and_then(|item| item.into_table().ok()).unwrap_or_default();
             let mut tables: Vec<_> = match std::mem::take(root.get_mut(&stages)?) {
                 Item::Table(only) => vec![only],
-                several => several.into_array_of_tables().ok()?.into_iter().collect(),
+                Item::ArrayOfTables(several) => several.into_iter().collect(),
+                // A list in one pair of brackets would lose its comments.
+                _ => return None,
             };
             let place_of = |name: &str| self.stages.iter().position(|stage| stage.name == name);
             let (place, mut allow) = match place_of(name) {

@@ -142,6 +142,8 @@ pub(crate) struct Guide {
     pub(crate) loss: &'static str,
     /// In a logic game, whether a plain click uncovers something, and so is no mark that can be erased.
     pub(crate) uncovers: bool,
+    /// Whether a level is written as its solution, so that an edit shows on the solved board.
+    pub(crate) is_written_solved: bool,
 }
 
 /// A Tera template, the name that curves know it by, and the file that it writes.
@@ -188,6 +190,10 @@ impl About {
 
     pub(crate) fn loss(self, loss: &'static str) -> Self {
         Self { guide: Guide { loss, ..self.guide }, ..self }
+    }
+
+    pub(crate) fn written_solved(self) -> Self {
+        Self { guide: Guide { is_written_solved: true, ..self.guide }, ..self }
     }
 
     pub(crate) fn with_covered_cells(self) -> Self {

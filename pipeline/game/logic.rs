@@ -1,6 +1,6 @@
 //! Puzzles that are solved by deduction.
 
-use super::Rules;
+use super::{Deduction, Rules};
 
 /// A way of deducing moves, such as "naked single", and its grade.
 #[derive(Clone, Copy, Debug)]
@@ -13,21 +13,6 @@ impl Technique {
     /// A technique, and the grade of a puzzle that needs nothing harder.
     pub const fn new(name: &'static str, grade: &'static str) -> Self {
         Self { name, grade }
-    }
-}
-
-/// One step of reasoning.
-#[derive(Clone, Debug)]
-pub struct Deduction<M> {
-    pub(crate) moves: Vec<M>,
-    pub(crate) reason: String,
-}
-
-impl<M> Deduction<M> {
-    /// The moves that follow from a reason such as "row 3 has one place left for a 7". There is
-    /// at least one, and each is legal after those before it.
-    pub fn new(moves: Vec<M>, reason: impl Into<String>) -> Self {
-        Self { moves, reason: reason.into() }
     }
 }
 

@@ -7,15 +7,13 @@ use serde_json::Value;
 
 use super::{Effect, Project, Revision};
 use crate::catalogue::write;
-use crate::curve::{Curve, Stage};
+use crate::curve::{Curve, MeasureSettings, Stage};
 use crate::game::{Rejection, Source};
-use crate::input::{Problem, Record, digest};
-use crate::puzzle::StackOrder;
+use crate::input::{Problem, Record, digest, levels};
 use crate::run::{RunContext, Wish, drafts};
 use crate::text::{indent, inline};
 
-/// The folder beside the curve that new levels go to, and what a stage for them is called after its model's name.
-const FOLDER: &str = "hand-made";
+/// What a stage for kept levels is called, after the name of the stage that they come from.
 const STAGE_SUFFIX: &str = " by hand";
 
 impl Project {
@@ -29,9 +27,8 @@ impl Project {
         waived: &[Rejection],
         context: &RunContext,
     ) -> Result<String, Problem> {
-        let (curve, model) =
-            (self.curve.as_ref(), like.name.strip_suffix(STAGE_SUFFIX).unwrap_or(&like.name));
-        let (name, folder) = (format!("{model}{STAGE_SUFFIX}"), format!("{FOLDER}/{}", file_name(model)));
+        let curve = self.curve.as_ref();
+        let (name, folder) = stage_for(curve, like);
         let free = |number: u32| {
             Some(format!("{folder}/{number:03}.json")).filter(|file| !curve.dir().join(file).exists())
         };
@@ -39,18 +36,20 @@ impl Project {
         with_new_file(&curve.dir().join(&file), json, || {
             let new = curve.with_hand_made_stage(like, &name, &folder, waived)?;
             let kept = drafts(&new, &self.lock, |record| record.place.file == file, context)?;
-            let Some(kept) = kept.first() else {
-                return Err(Problem::failure(format!(
-                    "nothing was kept: the stage `{}` does not read the folder {folder}",
-                    inline(&name)
-                )));
-            };
-            let faults = kept.faults.iter().map(|fault| indent(&format!("{}: {}", fault.name, fault.why)));
-            if !kept.faults.is_empty() {
-                return Err(faults.fold(
-                    Problem::failure("nothing was kept, since the level would fail the curve"),
-                    Problem::and,
-                ));
+            let refuse = |why: &str| Problem::failure(format!("nothing was kept: {why}"));
+            match &kept[..] {
+                [only] if only.stage.name == name && only.faults.is_empty() => {}
+                [only] if only.stage.name == name => {
+                    let faults =
+                        only.faults.iter().map(|fault| indent(&format!("{}: {}", fault.name, fault.why)));
+                    return Err(faults.fold(refuse("the level would fail the curve"), Problem::and));
+                }
+                _ => {
+                    return Err(refuse(&format!(
+                        "the stage `{}`, and no other, must read the folder {folder}",
+                        inline(&name)
+                    )));
+                }
             }
             write::rewrite(&curve.path, &curve.document.text, &new.document.text)
         })?;
@@ -68,7 +67,8 @@ impl Project {
     ) -> Result<String, Problem> {
         let (dir, mut record) = (self.curve.dir(), record.clone());
         let free = |copy: u32| {
-            Some(format!("{FOLDER}/level-{number}-{copy}.json")).filter(|file| !dir.join(file).exists())
+            Some(format!("{}/level-{number}-{copy}.json", folder_for_kept(&self.curve)))
+                .filter(|file| !dir.join(file).exists())
         };
         let file = (1..).find_map(free).expect("some number is free");
         (record.place.file, record.place.line) = (dir.join(&file).to_string_lossy().into_owned(), 1);
@@ -79,6 +79,28 @@ impl Project {
         })?;
         Ok(file)
     }
+}
+
+/// The folder that kept levels go under. It is not one that a stage of the user's own reads.
+fn folder_for_kept(curve: &Curve) -> &'static str {
+    let own = curve.stages.iter().filter(|stage| !stage.name.contains(STAGE_SUFFIX));
+    let mut files =
+        own.flat_map(|stage| &stage.records).map(|record| record.place.file.trim_start_matches("./"));
+    if files.any(|file| file.starts_with("hand-made/")) { "kept-by-hand" } else { "hand-made" }
+}
+
+/// The name and the folder of a stage for kept levels that measures them just as `like` does. A level
+/// must not get another budget than it was shown with, so a stage with other settings will not do.
+fn stage_for(curve: &Curve, like: &Stage) -> (String, String) {
+    let model = like.name.rsplit_once(STAGE_SUFFIX).map_or(like.name.as_str(), |(model, _)| model);
+    let (root, settings) = (folder_for_kept(curve), MeasureSettings { remove_idle: false, ..like.settings });
+    let numbered = |number: u32| match number {
+        1 => (format!("{model}{STAGE_SUFFIX}"), format!("{root}/{}", file_name(model))),
+        _ => (format!("{model}{STAGE_SUFFIX} {number}"), format!("{root}/{}.{number}", file_name(model))),
+    };
+    let will_do =
+        |(name, _): &(String, String)| curve.stage(name).is_none_or(|stage| stage.settings == settings);
+    (1..).map(numbered).find(will_do).expect("some number is free")
 }
 
 /// Writes a file, and removes it again if `work` fails.
@@ -118,10 +140,8 @@ impl InFile {
         let is_the_level = |part: &&str| {
             let written: Value = serde_json::from_str(part).unwrap_or_default();
             written.as_object().is_some_and(|keys| keys.keys().all(|key| record.level.get(key).is_some()))
-                && curve
-                    .game
-                    .check_level(&written, StackOrder::BottomFirst)
-                    .is_ok_and(|(level, _)| level == record.level)
+                && levels::parse(curve.game.as_ref(), "", &Source::new(part.as_bytes().to_vec()))
+                    .is_ok_and(|pack| matches!(&pack.records[..], [only] if only.level == record.level))
         };
         let line = text.lines().nth(record.place.line.checked_sub(1)?)?;
         let part = [text.trim(), line.trim().trim_end_matches(',')].into_iter().find(is_the_level)?;

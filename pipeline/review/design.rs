@@ -19,16 +19,16 @@ use crate::steps::analyze::{Analysis, Analyzer};
 use crate::steps::generate::Generator;
 use crate::text::count;
 
-/// How long each measure of difficulty is tried for.
-const TIME_FOR_A_GOAL: Duration = Duration::from_secs(6);
+/// How long one search for a harder or an easier level may take.
+const TIME_FOR_A_SEARCH: Duration = Duration::from_secs(4);
 
 /// The least that counts as harder or easier: in the fitted difficulty, in the pass rate, and as a share of anything else.
 const DIFFICULTY_STEP: f64 = 10.0;
 const RATE_STEP: f64 = 0.1;
 const SHARE_STEP: f64 = 0.1;
 
-/// The pass rate goes no further than this past its step, since one small change can take it from a half to nothing.
-const RATE_REACH: f64 = 0.2;
+/// The pass rate and the length go no more than this many steps, since one small change can take either to nothing.
+const MOST_STEPS: f64 = 3.0;
 
 pub(crate) struct Designer<'a> {
     pub(crate) curve: &'a Curve,
@@ -95,17 +95,20 @@ impl Designer<'_> {
         let params = self.params.clone().or(first_params).unwrap_or_else(|| default_params(game));
         let origin =
             self.seed.map(|seed| (Generator::new(curve, stage, &params, &criteria, context.limits), seed));
-        let other_change = |level: &Value, rng: &mut Rng| small_change(game, level, origin, rng);
 
-        let (goals, mut tried) = (goals(&before.metrics, direction, analyzer.has_budget_for_rate()), 0);
+        let (goals, mut tried) = (goals(&before.metrics, direction, &analyzer), 0);
         if goals.is_empty() {
             return Err(Problem::failure(match before.verdict.solution {
-                Some(_) => "it is as easy as a level can be",
+                Some(_) => "its figures can go no further that way",
                 None => "no win is known for it, so there is nothing to compare another level with",
             }));
         }
-        for require in goals {
-            let (metric, deadline) = (require[0].metric.clone(), Some(Instant::now() + TIME_FOR_A_GOAL));
+        // A level that is generated again may be quite another, so that comes second.
+        let origins = || [None].into_iter().chain(origin.map(Some));
+        for (require, origin) in goals.iter().flat_map(|goal| origins().map(|origin| (goal.clone(), origin)))
+        {
+            let other_change = |level: &Value, rng: &mut Rng| small_change(game, level, origin, rng);
+            let (metric, deadline) = (require[0].metric.clone(), Some(Instant::now() + TIME_FOR_A_SEARCH));
             let mender = Mender {
                 analyzer: analyzer.clone(),
                 criteria: Criteria { require, ..criteria.clone() },
@@ -141,39 +144,38 @@ impl Designer<'_> {
 
 /// The ways in which a level could be clearly harder or easier than one with these metrics, the most telling first.
 /// Each is a range to reach, and then ranges that keep other measures from going the wrong way.
-fn goals(metrics: &Metrics, direction: Direction, is_rate_fixed: bool) -> Vec<Vec<Requirement>> {
+fn goals(metrics: &Metrics, direction: Direction, analyzer: &Analyzer) -> Vec<Vec<Requirement>> {
     let sign = if direction == Direction::Harder { 1.0 } else { -1.0 };
-    // From `bound` on, upwards if `way` is positive.
-    let beyond = |metric: &str, bound: f64, way: f64| {
-        let bound = Some(Metrics::round(bound));
-        Requirement {
-            metric: metric.to_owned(),
-            min: bound.filter(|_| way > 0.0),
-            max: bound.filter(|_| way < 0.0),
-        }
+    let between = |metric: &str, one: f64, other: f64| {
+        let [min, max] =
+            [one.min(other), one.max(other)].map(|end| end.is_finite().then(|| Metrics::round(end)));
+        Requirement { metric: metric.to_owned(), min, max }
     };
-    let rate = metrics.get("pass_rate").filter(|_| !is_rate_fixed);
-    let steady = [
-        rate.map(|rate| beyond("pass_rate", (rate + sign * RATE_STEP / 2.0).clamp(0.0, 1.0), -sign)),
-        metrics.get("grade").map(|grade| beyond("grade", grade, sign)),
-    ];
-    let by_rate =
-        rate.map(|rate| rate - sign * RATE_STEP).filter(|rate| (RATE_STEP / 2.0..=1.0).contains(rate));
-    let by_length = metrics
-        .get("moves")
-        .map(|moves| moves + sign * (SHARE_STEP * moves).ceil())
-        .filter(|&moves| moves >= 1.0);
+    let (harder, easier) = (sign * f64::INFINITY, -sign * f64::INFINITY);
+    let rate = metrics.get("pass_rate").filter(|_| !analyzer.has_budget_for_rate());
+    let by_rate = |rate: f64| {
+        let [near, far] = [1.0, MOST_STEPS].map(|steps| rate - sign * steps * RATE_STEP);
+        (RATE_STEP / 2.0..=1.0).contains(&near).then(|| between("pass_rate", near, far.clamp(0.01, 1.0)))
+    };
+    // A bot's one win says little of a level's length, but the moves that its pass rate takes do.
+    let length =
+        if analyzer.has_budget_for_rate() { Some("budget") } else { (!analyzer.plays()).then_some("moves") };
+    let by_length = |metric| {
+        let moves = metrics.get(metric)?;
+        let [near, far] = [1.0, MOST_STEPS].map(|steps| moves + sign * steps * (SHARE_STEP * moves).ceil());
+        (near >= 1.0).then(|| between(metric, near, far.max(1.0)))
+    };
     let goals = [
-        metrics.get(Model::METRIC).map(|value| beyond(Model::METRIC, value + sign * DIFFICULTY_STEP, sign)),
-        by_rate.map(|rate| {
-            let (near, far) = (
-                beyond("pass_rate", rate, -sign),
-                beyond("pass_rate", (rate - sign * RATE_REACH).clamp(0.01, 1.0), sign),
-            );
-            Requirement { min: near.min.or(far.min), max: near.max.or(far.max), ..near }
-        }),
-        metrics.get("open_mean").map(|open| beyond("open_mean", open * (1.0 - sign * SHARE_STEP), -sign)),
-        by_length.map(|moves| beyond("moves", moves, sign)),
+        metrics
+            .get(Model::METRIC)
+            .map(|value| between(Model::METRIC, value + sign * DIFFICULTY_STEP, harder)),
+        rate.and_then(by_rate),
+        metrics.get("open_mean").map(|open| between("open_mean", open * (1.0 - sign * SHARE_STEP), easier)),
+        length.and_then(by_length),
+    ];
+    let steady = [
+        rate.map(|rate| between("pass_rate", (rate + sign * RATE_STEP / 2.0).clamp(0.0, 1.0), easier)),
+        metrics.get("grade").map(|grade| between("grade", grade, harder)),
     ];
     let with_others = |goal: Requirement| {
         let others: Vec<_> =

@@ -100,7 +100,7 @@ impl Mender<'_> {
             Ok::<_, Stop>(mended)
         };
         let mended = work().map_err(|stop| problem_at(&record.place(), stop))?;
-        if mended.tried == 0 && mended.needs_another_level() {
+        if mended.tried == 0 && mended.needs_another_level() && self.other_change.is_none() {
             let game = &self.analyzer.game.about().name;
             let why = "has no `mutate`, or one that never changes this level, so nothing can be offered in its place";
             return Err(Problem::input(format!("{}: {game} {why}", record.place())));

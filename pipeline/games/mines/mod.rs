@@ -35,6 +35,7 @@ impl Game for Mines {
             .notation("`3,4` opens the cell in row 3 and column 4, counted from 0, and `3,4F` flags it.")
             .loss("that cell is a mine")
             .with_covered_cells()
+            .written_solved()
             .without_bots()
             .tolerate(Rejection::Ambiguous)
             .metric("cells", "width times height")

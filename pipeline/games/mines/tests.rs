@@ -282,7 +282,7 @@ fn only_a_hopeless_density_is_refused() {
 
 #[test]
 fn a_hint_after_wrong_flags_names_them_and_still_wins() {
-    let (game, mut rng) = (crate::games::Games::default().find("mines").unwrap(), Rng::new(5));
+    let (game, mut rng) = (crate::games::Games::built_in().find("mines").unwrap(), Rng::new(5));
     for round in 0..60 {
         let board = random_board(&mut rng, 7, 6, 0.15);
         let (size, start) = (board.field.size, board.start());

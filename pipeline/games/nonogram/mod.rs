@@ -40,6 +40,7 @@ impl Game for Nonogram {
             .notation(
                 "`3,4` fills the cell in row 3 and column 4, counted from 0, and `3,4x` crosses it out.",
             )
+            .written_solved()
             .without_bots()
             .metric("cells", "width times height")
             .metric("filled", "the share of cells that are filled")

@@ -83,6 +83,9 @@ impl Studio<'_> {
             Problem::failure("nothing was saved: the level's file has changed, or holds more than its JSON")
         };
         let (place, level) = (edit.in_file(&curve).ok_or_else(changed)?, edit.record(&curve)?.level);
+        if let Some(other) = edit.duplicate_in(&curve, &level) {
+            return Err(Problem::failure(format!("nothing was saved: it is the level at {other}")));
+        }
         place.replace(&curve, &level, &laid_out(&level))?;
         Ok(json!({"done": "Saved it to its file."}))
     }

@@ -12,8 +12,11 @@ use crate::project::InFile;
 use crate::puzzle::wording::headline;
 use crate::puzzle::{board_text, budget_of, with_budget};
 use crate::report::replays::{Line, ReplayEncoder};
+use crate::review::Examined;
 use crate::review::design::{Designer, Direction, Varied};
 use crate::run::RunContext;
+use crate::steps::generate::identity;
+use crate::text::count;
 
 /// A level's text, and where the level came from.
 #[derive(Deserialize)]
@@ -36,39 +39,49 @@ pub(super) struct Edit {
 
 impl Edit {
     pub(super) fn record(&self, curve: &Curve) -> Result<Record, Problem> {
-        level_text::read(curve.game.as_ref(), &self.text)
+        Ok(level_text::read(curve.game.as_ref(), &self.text)?.0)
     }
 
     pub(super) fn stage(&self, curve: &Curve) -> Stage {
         curve.stage_or_first(&self.stage).with_budget_rate(self.budget_rate)
     }
 
+    /// A filter that a player's trust rests on, such as `ambiguous`, can be waived only in the curve.
     pub(super) fn waived(&self) -> Vec<Rejection> {
-        let is_waived = |filter: &Rejection| {
-            filter.can_be_waived() && self.waive.iter().any(|name| name == filter.name())
-        };
-        Rejection::ALL.into_iter().filter(is_waived).collect()
+        let of_taste = [Rejection::Trivial, Rejection::Dominated, Rejection::ZeroSlack];
+        of_taste.into_iter().filter(|filter| self.waive.iter().any(|name| name == filter.name())).collect()
+    }
+
+    fn is_from(&self, record: &Record) -> bool {
+        Some((&record.place.file, record.place.line)) == self.file.as_ref().zip(self.line)
+    }
+
+    /// The place of another hand-made level that is the same as this one, if the curve allows none.
+    pub(super) fn duplicate_in(&self, curve: &Curve, level: &Value) -> Option<String> {
+        let (game, allowed) = (curve.game.as_ref(), &curve.stage(&self.stage)?.criteria.allow);
+        let own = identity(game, level).ok().filter(|_| {
+            game.about().rejects(Rejection::Duplicate) && !allowed.contains(&Rejection::Duplicate)
+        })?;
+        let mut others =
+            curve.stages.iter().flat_map(|stage| &stage.records).filter(|record| !self.is_from(record));
+        others.find(|other| identity(game, &other.level).is_ok_and(|other| other == own)).map(Record::place)
     }
 
     /// The level that it came from, if that is one of the curve's own and can be written over.
     pub(super) fn in_file(&self, curve: &Curve) -> Option<InFile> {
-        let is_here = |record: &&Record| {
-            Some((&record.place.file, record.place.line)) == self.file.as_ref().zip(self.line)
-        };
         // A save may have put another level on that line.
         let board = |level: &Value| board_text(curve.game.about(), level);
         let original = board(&serde_json::from_str(&self.original).ok()?);
-        let mut here = curve.stage(&self.stage)?.records.iter().filter(is_here);
+        let mut here = curve.stage(&self.stage)?.records.iter().filter(|record| self.is_from(record));
         InFile::find(curve, here.find(|record| board(&record.level) == original)?)
     }
 
     /// The level's start, drawn, and its text laid out afresh. It is quick, since nothing is solved.
     pub(super) fn read(&self, curve: &Curve) -> Result<Value, Problem> {
-        let (game, level, mut encoder) =
-            (curve.game.as_ref(), self.record(curve)?.level, ReplayEncoder::default());
+        let (game, mut encoder) = (curve.game.as_ref(), ReplayEncoder::default());
+        let (Record { level, .. }, notes) = level_text::read(game, &self.text)?;
         let line = Line { level: &level, attempt: None, budget: budget_of(game.about(), &level), steps: &[] };
-        let about =
-            json!({"text": level_text::write(game, &level), "can_be_saved": self.in_file(curve).is_some()});
+        let about = json!({"text": level_text::write(game, &level), "notes": notes, "can_be_saved": self.in_file(curve).is_some()});
         encoder.add(game, &line, about).map_err(|fault| Problem::fault(&fault))?;
         Ok(encoder.finish())
     }
@@ -76,6 +89,20 @@ impl Edit {
     fn designer<'a>(&self, curve: &'a Curve, context: &'a RunContext) -> Designer<'a> {
         let params = self.params.as_ref().and_then(|params| curve.game.params(params).ok());
         Designer { curve, stage: self.stage(curve), params, seed: self.seed, context }
+    }
+}
+
+/// A verdict's headline speaks of the command line, and of work that the metrics have since done again.
+fn summary(Examined { verdict, metrics, .. }: &Examined) -> String {
+    match (&verdict.solution, metrics.get("dead_states")) {
+        (Some(line), _) if verdict.played.is_some() => {
+            format!("A bot won it in {}.", count(line.len(), "move"))
+        }
+        (Some(line), Some(0.0)) => {
+            format!("Won in {}, and no player can get stuck.", count(line.len(), "move"))
+        }
+        (Some(line), Some(_)) => format!("Won in {}, but a player can get stuck.", count(line.len(), "move")),
+        _ => headline(verdict).replace("--max-states", "the stage's `max_states`"),
     }
 }
 
@@ -90,7 +117,7 @@ impl Studio<'_> {
             (&examined.verdict, examined.metrics.get("budget").map(|budget| budget as u32));
         let about = json!({
             "status": verdict.status.name(),
-            "headline": headline(verdict),
+            "headline": summary(&examined),
             "metrics": examined.metrics,
             "faults": examined.findings,
             "budget_curve": budget_curve,

@@ -3,31 +3,39 @@
 use serde_json::Value;
 
 use crate::game::Source;
-use crate::input::{Problem, Record, levels};
+use crate::input::levels::{self, Pack};
+use crate::input::{Problem, Record};
 use crate::puzzle::AnyGame;
 use crate::text::count;
 
 /// A list or an object that is no longer than this stays on one line, unless it holds the rows of a board.
 const WIDTH: usize = 64;
 
-/// The one level in a text, in any format that the game's files may have.
-pub(super) fn read(game: &dyn AnyGame, text: &str) -> Result<Record, Problem> {
-    let mut records = levels::parse(game, "level", &Source::new(text.as_bytes().to_vec()))?.records;
+/// The one level in a text, in any format that the game's files may have, and notes on how it was read.
+pub(super) fn read(game: &dyn AnyGame, text: &str) -> Result<(Record, Vec<String>), Problem> {
+    let Pack { mut records, notes, .. } =
+        levels::parse(game, "level", &Source::new(text.as_bytes().to_vec()))?;
     match records.len() {
-        1 => Ok(records.remove(0)),
+        1 => Ok((records.remove(0), notes)),
         many => Err(Problem::input(format!("this is {}, and only one can be edited", count(many, "level")))),
     }
 }
 
-/// A level that is one text of a square's length is written in rows, if the game reads that back. Any other is JSON.
+/// The plainest text that the game reads back as this level: one long text as the rows of a square; or
+/// the one key that the others follow from, such as a nonogram's picture; or all of its JSON.
 pub(super) fn write(game: &dyn AnyGame, level: &Value) -> String {
-    let in_rows = || {
-        let letters: Vec<_> =
-            level.as_object().filter(|keys| keys.len() == 1)?.values().next()?.as_str()?.chars().collect();
-        let rows: Vec<_> = letters.chunks(letters.len().isqrt().max(1)).map(String::from_iter).collect();
-        Some(rows.join("\n")).filter(|text| read(game, text).is_ok_and(|record| record.level == *level))
-    };
-    in_rows().unwrap_or_else(|| laid_out(level))
+    let keys = || level.as_object().into_iter().flatten();
+    let in_rows = keys().filter_map(|(_, value)| {
+        let letters: Vec<_> = value.as_str()?.chars().collect();
+        Some(Vec::from_iter(letters.chunks(letters.len().isqrt().max(1)).map(String::from_iter)).join("\n"))
+    });
+    let is_picture = |value: &Value| value.as_array().is_some_and(|rows| rows.iter().all(Value::is_string));
+    // A key that only has its default is still worth showing, so only lists are left out.
+    let alone = keys().filter(|(_, value)| is_picture(value) && keys().all(|(_, other)| other.is_array()));
+    let mut texts = in_rows.chain(alone.map(|(key, value)| laid_out(&serde_json::json!({key: value}))));
+    texts
+        .find(|text| read(game, text).is_ok_and(|(record, _)| record.level == *level))
+        .unwrap_or_else(|| laid_out(level))
 }
 
 /// JSON with a line for each of the level's keys, and for each row of a board.
@@ -86,11 +94,12 @@ mod tests {
             "quest",
             "constraints",
         ] {
-            let game = Games::default().find(name).unwrap();
+            let game = Games::built_in().find(name).unwrap();
             let params = game.params(&json!({})).unwrap();
             let level = (0..).find_map(|seed| game.generate(&params, seed).unwrap()).unwrap();
             let text = write(game.as_ref(), &level);
-            assert_eq!(read(game.as_ref(), &text).unwrap().level, level, "{name}");
+            assert_eq!(read(game.as_ref(), &text).unwrap().0.level, level, "{name}");
+            assert!(name != "nonogram" || !text.contains("columns"));
             assert_eq!(text.starts_with('{'), name != "sudoku");
         }
     }

@@ -12,8 +12,11 @@ const LARGEST_UNIT = 150;
 const CLOSE_UNIT = 80;
 const ZOOM_STEP = 1.6;
 
+/** The height in pixels below which letters cannot be read, and one at which they can. */
+const [TOO_SMALL, LEGIBLE] = [6, 11];
+
 /** The marks that the key explains. */
-const MARK_WORDS = { named: "named", changed: "changed", removed: "taken away", forcing: "forces it", area: "the corner", hinted: "the hint" };
+const MARK_WORDS = { named: "named", changed: "changed", left: "moved from", removed: "taken away", refilled: "taken away", forcing: "forces it", area: "the corner", hinted: "the hint" };
 
 export class Board {
   picture = null;
@@ -88,7 +91,7 @@ export class Board {
     this.#marks = marks;
     fill(this.#over, drawMarks(marks));
     const isSeen = (shape) => shape.style !== "pencil" || this.showsPencilMarks;
-    const kinds = Object.keys(MARK_WORDS).filter((kind) => marks[kind]?.some(isSeen));
+    const kinds = Object.keys(MARK_WORDS).filter((kind) => marks[kind]?.some(isSeen) && !(kind === "refilled" && marks.removed.length));
     fill(this.#key, kinds.map((kind) => html("span", {}, html("i", { class: `of-${kind}` }), MARK_WORDS[kind])));
     const { size, scale, origin } = this.#view;
     const inView = { x: -origin[0] / scale, y: -origin[1] / scale, width: size[0] / scale, height: size[1] / scale };
@@ -104,6 +107,14 @@ export class Board {
     if (about) this.#middle = about.map((at, axis) => at + ((this.#middle[axis] - at) * before) / this.#zoom);
     else if (marked.length) this.#middle = centreOf(boxAround(marked.map(boxOf)));
     this.#frame();
+  }
+
+  /** Closes in on what is marked, if most of the picture's letters are too small to read. */
+  zoomToRead() {
+    const sizeOf = (shape) => shape.text?.[2] ?? 0.6 * Math.min(boxOf(shape).height, 1);
+    const sizes = (this.picture?.shapes ?? []).filter((shape) => shape.label && shape.style !== "pencil").map(sizeOf).sort((a, b) => a - b);
+    const pixels = sizes[sizes.length >> 1] * this.#view.scale;
+    if (this.canvas.clientWidth > 0 && pixels < TOO_SMALL) this.zoomBy(LEGIBLE / pixels);
   }
 
   /** Returns whether the key was one of the board's. */

@@ -56,9 +56,10 @@ export class Data {
 
   #describe({ name, meaning = "", share: isMarked = false }) {
     const [share, fallsWithDifficulty] = OTHER_SHARES.has(name) ? [true, false] : [isMarked, isMarked];
+    const isPart = meaning.startsWith("the share of ") || (name.endsWith("_gain") && meaning.includes("pass rate"));
     const isYesOrNo = meaning.startsWith("1 if ");
     const word = (value) => (name === "grade" && this.grades[value - 1]) || (isYesOrNo && ["no", "yes"][value]);
-    const write = (value) => word(value) || (share ? percent(value) : grouped(value + 0));
+    const write = (value) => word(value) || (share || isPart ? percent(value) : grouped(value + 0));
     /** Whether a value can stand on an axis. */
     const canBe = (value) => (name === "grade" || isYesOrNo ? Boolean(word(value)) : true);
     return { name, meaning, share, write, canBe, title: titled(name), fallsWithDifficulty };

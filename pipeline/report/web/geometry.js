@@ -36,6 +36,12 @@ export function areaOf({ width, height }) {
   return width * height;
 }
 
+/** The area that two boxes share. */
+export function overlapOf(one, other) {
+  const shared = (start, length) => Math.max(0, Math.min(one[start] + one[length], other[start] + other[length]) - Math.max(one[start], other[start]));
+  return shared("x", "width") * shared("y", "height");
+}
+
 export function contains({ x, y, width, height }, [across, down], margin = 0) {
   return across >= x - margin && across <= x + width + margin && down >= y - margin && down <= y + height + margin;
 }

@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { button, clamp, fill, html, iconButton } from "./dom.js";
-import { taggedIn } from "./geometry.js";
+import { boxOf, contains, isUnseen, taggedIn } from "./geometry.js";
 import { difference, onlyStrikes, piecesTaken, tagsNamedIn } from "./marks.js";
 import { count, grouped, prose, wonIn } from "./words.js";
 
@@ -36,9 +36,18 @@ function marksOf(data, replay, step, [before, after], showsBefore) {
   const [[clicks, given], { moves, reason }] = [replay.marks[step] ?? [[], []], partsOfStep(data, replay.steps[step])];
   const tags = clicks.flat().length ? clicks.flat() : tagsNamedIn(moves.join(" "), shapes.keys());
   const named = [...new Set(tags)].map((tag) => shapes.get(tag)).filter(Boolean);
-  const { changed, removed } = showsBefore ? { changed: [], removed: [] } : difference(before, after);
-  const forcing = forcingShapes(shapes, given, reason);
-  return { forcing, removed, changed, named, arrow: clicks.length === 1 && named.length === 2 ? named : [] };
+  const [forcing, { refilled, ...effect }] = [forcingShapes(shapes, given, reason), difference(showsBefore ? null : before, after)];
+  return { forcing, ...effect, named, refilled, arrow: clicks.length === 1 && named.length === 2 ? named : [] };
+}
+
+/** What is written beside the grid in the lines that force a step, such as a nonogram's clue, which zooming may hide. */
+function cluesOf({ picture, grid }, forcing = []) {
+  const clue = (line) => {
+    const own = picture.shapes.filter(({ text }) => text && contains(boxOf(line), text) && !contains(grid.box, text));
+    const words = own.sort((a, b) => a.text[0] - b.text[0] || a.text[1] - b.text[1]).map(({ label }) => label);
+    return words.length > 0 && html("span", { class: "lead taken" }, `Clue of ${line.tag}: ${words.join(" ")}`);
+  };
+  return grid && forcing.filter(isUnseen).map(clue);
 }
 
 /** The corner that a bot kept to: the cells among these tags, or all of them if none is a cell. */
@@ -53,7 +62,7 @@ export function notationOf(data) {
 
 /**
  * A replay's frames, with buttons and a slider to move through them.
- * @param {object} [options.original] A frame from which the start's differences are marked.
+ * @param {object} [options.original] The replay that this one was edited from. The first frame shown marks how they differ.
  * @param {{step: number}} [options.place] Where it starts, and where it notes how far it has got.
  */
 export function playback(data, replay, { board = new Board(), original, place = { step: 0 } } = {}) {
@@ -66,18 +75,25 @@ export function playback(data, replay, { board = new Board(), original, place = 
   const compare = () => ((showsBefore = !showsBefore), seek(place.step));
   const beforeButton = button("Before the step", compare, { class: "small", title: "Show the board as each step finds it (B)" });
 
+  const first = place.step;
+  let hasStepped = false;
+
   const show = (step) => {
     steps[place.step - 1]?.removeAttribute("aria-current");
     const at = (place.step = clamp(step, 0, last));
-    const pictures = [at ? frames[at - 1] : original, frames[at]].map((frame) => frame?.picture);
-    const marks = at ? marksOf(data, replay, at - 1, pictures, showsBefore) : difference(...pictures);
+    const showsEdit = original && at === first && !hasStepped;
+    const pictures = [showsEdit ? original.unroll().at(first ? -1 : 0) : frames[at - 1], frames[at]].map((frame) => frame?.picture);
+    const marks = at && !showsEdit ? marksOf(data, replay, at - 1, pictures, showsBefore) : difference(...pictures);
     board.show(frames[at && showsBefore ? at - 1 : at], replay.level, showsBefore ? undefined : frames[at - 1]);
-    board.mark({ area, ...marks }, at ? [marks.named, marks.changed].find((shapes) => shapes.length) : []);
-    const taken = at ? piecesTaken(...pictures) : [];
+    board.mark({ area, ...marks }, [marks.named, marks.changed].find((shapes) => shapes?.length));
+    if (at !== first && !hasStepped) board.zoomToRead();
+    hasStepped ||= at !== first;
+    const taken = showsEdit ? [] : piecesTaken(...pictures);
     const words = [
       html("b", {}, at ? `${grouped(at)} of ${grouped(last)}` : "Start"),
       at > 0 && at === last && replay.won && html("span", { class: "badge won" }, wonIn(count(last, data.isLogic ? "step" : "move"), replay.stars)),
       at > 0 && stepText(data, replay.steps[at - 1]),
+      cluesOf(board, marks.forcing),
       taken.length > 0 && html("span", { class: "lead taken" }, "Took away ", taken),
     ];
     fill(caption, html("p", {}, words)).scrollTop = 0;

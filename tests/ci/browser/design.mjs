@@ -65,6 +65,46 @@ test("an edit is judged, varied, and kept as a hand-made level", async (t) => {
   winnable("verify", "keep");
 });
 
+test("a kept level has the budget that it was shown with, and a folder that no other stage reads", async (t) => {
+  const ramp = 'name = "ramp"\nkeep = 2\nparams = { colors = 5 }\nmin_slack = 0\nbudget = { pass_rate = { from = 0.9, to = 0.3 } }';
+  write("ramp", "curve.toml", `\ufeff${handMade("sort").replace("level.json", "hand-made")}[[stage]]\n${ramp}\nallow = ["trivial", "dominated", "zero_slack"]\n`);
+  write("ramp/hand-made", "own.json", JSON.stringify(TUBES));
+  const url = await studio(t, "ramp");
+  for (const [number, stage] of [[3, "ramp by hand"], [2, "ramp by hand 2"]]) {
+    await visit(`${url}#level-${number}`, async (page) => {
+      page.on("dialog", (dialog) => dialog.accept());
+      await press(page, "Edit");
+      await press(page, "Harder");
+      await shows(page, ".varied", /Budget .* goes from/);
+      const budget = Number(await metric(page, "Budget"));
+      await press(page, "Keep as a hand-made level");
+      await shows(page, "#viewer .stage", stage);
+      const kept = json("ramp/generated/catalogue.json").levels.find((level) => level.stage === stage);
+      assert.deepEqual([kept.metrics.budget, kept.file.split("/")[0]], [budget, "kept-by-hand"]);
+    });
+  }
+  assert.ok(readFileSync("ramp/curve.toml", "utf8").startsWith("\ufeff"));
+});
+
+test("a nonogram is edited as its picture, and an edit outlasts its level", async (t) => {
+  write("picture", "curve.toml", handMade("nonogram"));
+  write("picture", "level.json", JSON.stringify({ goal: ["####", "#..#", "#...", "##.."] }));
+  await visit(`${await studio(t, "picture")}#level-1`, async (page) => {
+    await press(page, "Edit");
+    await shows(page, ".judged", "solved");
+    await page.locator('#viewer [data-tag="1,1"]').click();
+    await page.keyboard.type("#");
+    await page.locator(".marks > .changed > *").first().waitFor();
+    await page.getByRole("button", { name: "Save to level.json", disabled: false }).waitFor();
+
+    write("picture", "level.json", JSON.stringify({ goal: ["##", "#."] }));
+    await press(page, "Show the new one");
+    await press(page, "Go back to it");
+    assert.match(await page.getByLabel("The level", { exact: true }).inputValue(), /"##\.#"/);
+    await shows(page, "aside", "It cannot be saved to level.json");
+  });
+});
+
 test("a game without mutate has easier levels too, and a cell is found in the text", async (t) => {
   winnable("init", "sudoku", "--game", "sudoku");
   await visit(`${await studio(t, "sudoku")}#level-2`, async (page) => {
@@ -72,7 +112,7 @@ test("a game without mutate has easier levels too, and a cell is found in the te
     await shows(page, ".judged", "solved");
     const before = Number(await metric(page, "Open mean"));
     await press(page, "Easier");
-    await shows(page, ".varied", "Open mean goes from");
+    await shows(page, ".varied", /Open mean .* goes from/);
     assert.ok(Number(await metric(page, "Open mean")) > 1.09 * before);
     await page.locator('#viewer [data-tag="r2c3"]').click();
     await page.keyboard.type("?");
@@ -175,8 +215,13 @@ test("the open level follows its budget and its file", async (t) => {
     await pour(page, "0>4");
     write("broken", "curve.toml", handMade("sort", "budget = 10"));
     await shows(page, ".tally", "1 of 10 moves");
-    await press(page, "Restart");
+    await pour(page, "2>5");
+    await shows(page, ".tally", "2 of 10 moves");
+    write("broken", "curve.toml", handMade("sort", "budget = 1"));
+    await shows(page, ".said", "no longer allow 1 move of yours");
     write("broken", "curve.toml", handMade("sort"));
+    await shows(page, ".tally", "2 of 14 moves");
+    await press(page, "Restart");
     await shows(page, ".tally", "0 of 14 moves");
     write("broken", "level.json", JSON.stringify({ tubes: ["CABC", "BABB", "ACAC", ""], capacity: 4 }));
     await shows(page, "#viewer .faults", "impossible");

@@ -58,9 +58,10 @@ test("a move marks its cells and what it took away, and zooming keeps it in view
     await page.locator(".board .picture").waitFor();
     await page.keyboard.press("End");
     assert.deepEqual([await marked(page, "named"), await marked(page, "arrow")], [2, 1]);
-    const [gone, counted] = [await marked(page, "removed"), await page.locator(".piece").allTextContents()];
-    assert.ok(gone >= 3);
-    assert.equal(counted.reduce((sum, text) => sum + parseInt(text), 0), gone);
+    const gone = await page.locator(".marks > :is(.removed, .refilled) .label").allTextContents();
+    const counted = (await page.locator(".piece").allTextContents()).flatMap((text) => Array(parseInt(text)).fill(text.at(-1)));
+    assert.ok(gone.length >= 3);
+    assert.deepEqual(gone.sort(), counted.sort(), "a tile that only fell is not marked as taken");
 
     const [named, canvas] = [page.locator(".marks > .named"), await page.locator(".board .canvas").boundingBox()];
     const small = await named.boundingBox();

@@ -61,8 +61,14 @@ play("mines: a wrong flag", handMade("mines"), MINES, async ({ page, hand, made,
   await hand.tap("7,3");
   await made(3);
   assert.deepEqual(await page.locator(".moves li").allTextContents(), ["7,2F", "8,2F", "6,2"]);
-  await hand.tap("0,2");
-  await says("Lost: that cell is a mine");
+  await hand.press("Undo");
+  await made(2);
+  await hand.tap("8,2");
+  await made(1);
+  await hand.other("6,2");
+  await made(2);
+  await hand.tap("7,3");
+  await says("Lost: that cell is a mine. A flag beside 7,3 is wrong.");
 });
 
 play("nonogram: painting, crossing and clearing", handMade("nonogram"), { goal: ["####", "#..#", "#...", "##.."] }, async ({ page, hand, made, marked, says }) => {
@@ -152,6 +158,8 @@ play("an engine's cells of two values", `engine = ["python3", "-B", ${JSON.strin
   }
   await hand.tap(cell);
   await made(0);
+  await hand.other(cell);
+  await shows(page, ".moves", `${cell}=1`);
 });
 
 const TUBES = { tubes: ["BDCA", "ADDC", "BCDC", "BAAB", "", ""], capacity: 4 };

@@ -18,6 +18,7 @@ export class Adviser {
 
   /** For a new run, whose rules or budget may differ. */
   forget({ won, steps }) {
+    this.hint = null;
     this.#winning = won && !this.match.data.isLogic ? steps : [];
   }
 
@@ -57,7 +58,9 @@ export class Adviser {
   /** Says that the game is lost, and then, once that is found, which move lost it. */
   async explainLoss(...words) {
     const [{ match }, { steps }] = [this, this.match];
-    match.say(verdictLine("no", words));
+    const { chord } = match.input;
+    match.say(verdictLine("no", words, chord && ` A flag beside ${chord.cell} is wrong.`));
+    if (chord) return match.redraw([], { wrong: match.shapesOf(chord.flags) });
     const { step } = steps.length ? await match.ask("blame", steps) : {};
     if (steps !== match.steps || step == null) return;
     if (step === 0) return match.say(verdictLine("no", words, " It could not be won from the start."));

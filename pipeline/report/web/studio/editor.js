@@ -13,6 +13,9 @@ import { Match } from "./match.js";
 /** Milliseconds without a keystroke before an edit is judged. */
 const EDIT_PAUSE = 120;
 
+/** The filters that the page may waive. The server has the same list. */
+const WAIVABLE = ["trivial", "dominated", "zero_slack"];
+
 /** Where a cell's letter stands in a text that has a line for each of the grid's rows. */
 function placeInText(text, grid, [row, column]) {
   const rows = [...text.matchAll(/^([ \t]*"?)([^\s",]+)"?,?$/gm)].filter((line) => line[2].length === grid.columns.length);
@@ -23,8 +26,9 @@ export class Editor {
   /** The level's text before any edit, and the texts that the buttons have replaced. */
   #first = null;
   #past = [];
-  /** The text as it was last written to the project. */
-  #saved = null;
+  /** Whether the text has been typed in since a button set it, and whether it has been written to the project since. */
+  #isTyped = false;
+  #isWritten = false;
   /** The level as it was last judged; null while the text has changed since. */
   #judged = null;
   #asked = 0;
@@ -32,7 +36,7 @@ export class Editor {
   #board = new Board();
   /** The solution or the game that is shown beside the text. */
   #view = null;
-  #text = html("textarea", { "aria-label": "The level", spellcheck: "false", autocapitalize: "off", wrap: "off", oninput: () => this.#edited(EDIT_PAUSE) });
+  #text = html("textarea", { "aria-label": "The level", spellcheck: "false", autocapitalize: "off", wrap: "off", onbeforeinput: () => this.#willType(), oninput: () => this.#edited(EDIT_PAUSE) });
   #drawing = html("div", { class: "main" });
   #verdict = html("div", { class: "judged", role: "status", tabindex: 0 });
   #note = html("div", { class: "varied", role: "status" });
@@ -49,14 +53,13 @@ export class Editor {
   }
 
   get hasEdits() {
-    return this.#first != null && this.#text.value !== this.#first;
+    return this.#first != null && this.#text.value !== this.#first && !this.#isWritten;
   }
 
   /** @param {import("../viewer.js").Subject} subject */
   open(subject) {
-    const isNew = subject.replay !== this.subject?.replay;
-    // Its budget has changed, or the edits have been saved.
-    if (subject.replay.level !== this.subject?.replay.level && (!this.hasEdits || this.#text.value === this.#saved)) this.#first = null;
+    const isNew = subject.replay !== this.subject?.replay || this.#isWritten;
+    if (isNew && !this.hasEdits) [this.#first, this.#past, this.#isTyped] = [null, [], false];
     this.subject = subject;
     if (isNew) this.#edited(0);
     const lead = "Edit the text, or click a cell to find it there. Nothing is written until you keep the level.";
@@ -78,8 +81,14 @@ export class Editor {
     return askAbout(this.subject.replay, what, { edit: this.#edit(), ...more });
   }
 
+  /** So that Undo takes back the typing first. */
+  #willType() {
+    if (!this.#isTyped) this.#past.push(this.#text.value);
+    this.#isTyped = true;
+  }
+
   #set(text) {
-    this.#text.value = text;
+    [this.#text.value, this.#isTyped] = [text, false];
     this.#edited(0);
   }
 
@@ -101,7 +110,7 @@ export class Editor {
   /** What was said of the old text stays, dimmed, until there is something to say of the new. */
   #edited(wait) {
     const asked = ++this.#asked;
-    this.#judged = null;
+    [this.#judged, this.#isWritten] = [null, false];
     fill(this.#note);
     [this.#verdict, this.#metrics].forEach((each) => each.classList.add("outdated"));
     this.#offer();
@@ -114,16 +123,16 @@ export class Editor {
     if (asked !== this.#asked) return;
     if (this.#first == null) this.#first = this.#text.value = start.text;
     this.canBeSaved = start.can_be_saved;
-    this.#watch(start);
+    if (!this.#view || !this.subject.data.guide.is_written_solved) this.#watch(start);
     this.#tell([html("p", { class: "working" }, "Solving…")]);
     const [replay] = replaysOf(await this.#ask("judge"));
     if (asked !== this.#asked) return;
     const { data, stage } = this.subject;
     this.#judged = { ...replay, isDraft: this.subject.replay.isDraft };
-    if (replay.frames.length) this.#watch(replay);
-    const answer = { solved: "yes", truncated: "unknown" }[replay.status] ?? "no";
+    this.#watch(replay.frames.length ? replay : start);
+    const answer = { solved: this.#failedFilters().length ? "unknown" : "yes", truncated: "unknown" }[replay.status] ?? "no";
     const faults = replay.status === "solved" ? replay.faults : [];
-    this.#tell([verdictLine(answer, html("b", {}, `${replay.status}: `), prose(replay.headline)), faultLines(data, faults, "unknown")]);
+    this.#tell([verdictLine(answer, html("b", {}, `${replay.status}: `), prose(replay.headline)), faultLines(data, faults, "unknown"), start.notes.map((note) => html("p", { class: "lead" }, prose(note)))]);
     const level = Object.keys(replay.metrics).length > 0 && { metrics: replay.metrics, stage: data.stages.find(({ name }) => name === stage) };
     fill(this.#metrics, metricFacts(data, replay, level)).classList.remove("outdated");
     this.#offer();
@@ -145,7 +154,9 @@ export class Editor {
   }
 
   #watch(replay) {
-    this.#show(playback(this.subject.data, replay, { board: this.#board, original: this.subject.replay.still }), false);
+    const { data, replay: original } = this.subject;
+    const place = { step: data.guide.is_written_solved ? replay.steps.length : 0 };
+    this.#show(playback(data, replay, { board: this.#board, original, place }), false);
   }
 
   #togglePlay() {
@@ -161,8 +172,8 @@ export class Editor {
       const { text, metric, values, changed } = await this.#ask("vary", { direction, draws: Math.floor(Math.random() * 2 ** 32) });
       if (asked !== this.#asked) return;
       this.#replace(text);
-      const { title, write } = data.metric(metric);
-      fill(this.#note, html("p", {}, `${title} goes from ${write(values[0])} to ${write(values[1])}, with ${count(changed, "change")} to the text.`));
+      const { title, meaning, write } = data.metric(metric);
+      fill(this.#note, html("p", {}, prose(`${title} (${meaning}) goes from ${write(values[0])} to ${write(values[1])}, with ${count(changed, "change")} to the level.`)));
     } catch (error) {
       if (asked === this.#asked) fill(this.#note, verdictLine("unknown", sentence(error.message)));
     }
@@ -181,23 +192,30 @@ export class Editor {
     setEnabled(this.#plays, this.#judged?.frames.length > 0);
     setEnabled(this.#undo, this.#past.length > 0);
     setEnabled(this.#reset, this.hasEdits);
-    const names = this.#failedFilters().map(({ name }) => name).join(" and ");
-    const asking = (question) => () => `${question}${names && ` It fails ${names}, which will be waived.`}`;
+    const failed = this.#failedFilters().map(({ name }) => name);
+    const barred = failed.filter((name) => !WAIVABLE.includes(name));
+    const asking = (question) => () => `${question}${failed.length ? ` It fails ${failed.join(" and ")}, which will be waived.` : ""}`;
+    const written = (write) => async () => {
+      const reply = await write();
+      this.#isWritten = true;
+      return reply;
+    };
     const keep = async () => {
       const kept = await request("keep", { version: seen.shown, edit: this.#edit() });
       wanted.place = `${kept.file}:1`;
       return kept;
     };
-    const save = () => {
-      [wanted.place, this.#saved] = [`${replay.file}:${replay.line}`, this.#text.value];
-      return this.#ask("save");
-    };
-    const where = `"${stage.replace(/ by hand$/, "")} by hand"`;
-    const ways = [
-      this.canBeSaved && !level?.locked && changeButton(`Save to ${replay.file}`, () => "", save, { class: "primary" }),
-      level?.locked && changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), () => changeLevel("replace", level.number, { edit: this.#edit() })),
-      !replay.isDraft && changeButton("Keep as a hand-made level", asking(`Add this level to the curve, in the stage ${where}? Later levels that are not locked move up by one.`), keep),
-    ];
-    fill(this.#keeping, ways.filter(Boolean).map((way) => setEnabled(way, isSolved && (this.hasEdits || !level))));
+    const save = () => ((wanted.place = `${replay.file}:${replay.line}`), this.#ask("save"));
+    const replace = () => changeLevel("replace", level.number, { edit: this.#edit() });
+    const [isInFile, canKeep] = [Boolean(replay.file && replay.line && !level?.locked), isSolved && !barred.length && (this.hasEdits || !level)];
+    const keeping = `Add this level to the curve, in a stage for such levels after "${stage}"? Later levels that are not locked get higher numbers.`;
+    fill(
+      this.#keeping,
+      isInFile && this.canBeSaved && setEnabled(changeButton(`Save to ${replay.file}`, () => "", written(save), { class: "primary" }), isSolved && this.hasEdits),
+      level?.locked && setEnabled(changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), written(replace)), canKeep),
+      !replay.isDraft && setEnabled(changeButton("Keep as a hand-made level", asking(keeping), written(keep)), canKeep),
+      isSolved && barred.length > 0 && html("p", { class: "lead" }, prose(`It cannot be kept while it fails \`${barred[0]}\`.`)),
+      isInFile && this.canBeSaved === false && html("p", { class: "lead" }, `It cannot be saved to ${replay.file}, which has changed, or holds more than this level's JSON. Copy the text there.`),
+    );
   }
 }

@@ -21,6 +21,8 @@ export class Input {
   tool = null;
   held = [];
   cursor = null;
+  /** While a click on a number is played: its `cell`, and the `flags` that were trusted. */
+  chord = null;
   /** The tags that a drag has passed over, and those that explain a refusal. */
   #painted = [];
   #blamed = [];
@@ -32,7 +34,7 @@ export class Input {
   constructor(match) {
     Object.assign(this, { match, board: match.board, moves: match.moves });
     this.board.input = {
-      tap: (tags, isOther) => match.inTurn(() => this.#tap(tags, this.#toolFor(isOther))),
+      tap: (tags, isOther) => match.inTurn(() => this.#tap(tags, this.#toolFor(isOther), isOther)),
       drag: (tags, isOther) => this.#paint(tags[0], this.#toolFor(isOther)) ?? this.#carry(tags, this.#toolFor(isOther)),
     };
   }
@@ -61,9 +63,10 @@ export class Input {
   help() {
     const { tools, keys, legal, areSwaps } = this.moves;
     const other = tools.length ? ` A right click or a long press uses ${titled(tools[0])}.` : "";
+    if (this.moves.areDirections) return "Use the arrow keys, or click.";
     if (!legal.some((move) => move.isOnBoard)) return "Choose a move to play.";
     if (keys.length > 2) return `Choose a cell and type its value; Backspace erases.${tools.length ? " With Shift, a key strikes a pencil mark." : ""}`;
-    if (keys.length) return "Click a cell to go through its values.";
+    if (keys.length) return `Click a cell to go through its values. A right click, a long press or a drag writes ${keys.at(-1)}.`;
     if (this.match.data.isLogic) return `Click a cell, and click a mark to take it back.${other}${this.#paints(null) ? " Drag to mark a line." : ""}`;
     if (areSwaps) return "Click two neighbours, or drag one onto the other.";
     return legal.some((move) => move.tags.length > 1) ? `Click a piece and then where it goes, or drag it there.${other}` : `Click on the board to play.${other}`;
@@ -73,6 +76,7 @@ export class Input {
   press(event) {
     const { key, code, shiftKey, target } = event;
     const [act, tool] = [(work) => (this.match.inTurn(work), true), this.#toolFor(shiftKey)];
+    if (ARROWS[key] && this.moves.areDirections) return act(() => this.#walk(key));
     if (ARROWS[key] && this.board.picture) return act(() => this.#moveCursor(ARROWS[key]));
     if (["Enter", " "].includes(key) && target === this.board.canvas) return act(() => (this.cursor == null ? this.#moveCursor([0, 0]) : this.#tap([this.cursor], tool)));
     if (["Backspace", "Delete"].includes(key)) return act(() => this.#erase(this.cursor));
@@ -97,6 +101,11 @@ export class Input {
     this.palette.querySelectorAll("[data-tool]").forEach((each) => each.setAttribute("aria-pressed", String(each.dataset.tool === (tool ?? ""))));
     if (tool && this.moves.keys.length) this.board.showPencilMarks(true);
     this.match.redraw();
+  }
+
+  #walk(arrow) {
+    const move = this.moves.towards(arrow);
+    return move ? this.#change([], [move]) : this.match.isOver || this.#refuse("No move goes that way.");
   }
 
   #moveCursor(direction) {
@@ -136,12 +145,12 @@ export class Input {
     this.match.refuse(why);
   }
 
-  #tap(stack, tool) {
+  #tap(stack, tool, isOther) {
     const [{ moves, match }, tag] = [this, stack.find((tag) => this.moves.tags.has(tag)) ?? stack[0]];
     if (tag == null || (isUnseen(this.board.shapes.get(tag) ?? {}) && !moves.tags.has(tag))) return this.#hold([]);
     [this.cursor, this.#blamed] = [tag, []];
     if (moves.keys.length > 2) return this.#hold([]);
-    if (moves.keys.length) return this.#cycle(tag);
+    if (moves.keys.length) return isOther ? this.#enter(moves.keys.at(-1), null) : this.#cycle(tag);
     if (this.#marksOn(tag).length) return this.#erase(tag);
     if (match.isOver) return this.#refuse("");
 
@@ -151,9 +160,14 @@ export class Input {
     const tags = tries.find((tags) => moves.from(tool, tags).length);
     const move = tags && moves.find(tool, tags);
     if (move) return this.#change([], [move]);
+    if (this.#isSwappable(tag)) {
+      const isSwap = from.length > 0 && this.#areNeighbours(from[0], tag);
+      this.#hold(isSwap || from.includes(tag) ? [] : [tag]);
+      return isSwap && this.#refuseTarget(from, tag, tool);
+    }
     this.#hold(tags ?? []);
     if (from.includes(tag) || tags?.length > from.length) return;
-    if (from.length) return moves.areSwaps && !this.#areNeighbours(from[0], tag) ? undefined : this.#refuseTarget(from, tag, tool);
+    if (from.length) return this.#refuseTarget(from, tag, tool);
     if (match.data.guide.uncovers) return this.#openAround(tag);
     return this.#refuse(`${tag} cannot be played now.${suggestion(moves.next(tool, []))}`, [tag]);
   }
@@ -163,13 +177,19 @@ export class Input {
     this.match.refuse("");
   }
 
+  /** Any tile of a match-3 can be picked up, whether or not a swap of it is legal. */
+  #isSwappable(tag) {
+    return this.moves.areSwaps && Boolean(this.board.grid?.places.has(tag));
+  }
+
   #areNeighbours(one, other) {
     const [from, to] = [one, other].map((tag) => this.board.grid.places.get(tag));
     return Boolean(from && to) && Math.abs(from[0] - to[0]) + Math.abs(from[1] - to[1]) === 1;
   }
 
   #refuseTarget(from, to, tool) {
-    this.#refuse(`No move goes from ${from.at(-1)} to ${to}.${suggestion(this.moves.next(tool, from))}`, [to]);
+    const refusal = this.moves.areSwaps ? `The rules allow no swap of ${from[0]} with ${to}.` : `No move goes from ${from.at(-1)} to ${to}.`;
+    this.#refuse(`${refusal}${suggestion(this.moves.next(tool, from))}`, [to]);
   }
 
   /** As in Minesweeper: a number that has all of its flags opens its other neighbours. */
@@ -179,7 +199,10 @@ export class Input {
     const around = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => grid?.tagAt(row + down, column + across)));
     const flagged = around.filter((tag) => this.#marksOn(tag).length && this.moves.find(null, [tag]));
     const clicks = around.filter((tag) => !flagged.includes(tag)).map((tag) => this.moves.find(null, [tag])).filter(Boolean);
-    if (flagged.length === number && clicks.length) return this.#change([], clicks);
+    if (flagged.length === number && clicks.length) {
+      this.chord = { cell, flags: flagged.flatMap((tag) => this.#marksOn(tag)) };
+      return this.#change([], clicks).finally(() => (this.chord = null));
+    }
     return this.#refuse(`${cell} is open already.${clicks.length ? ` With ${number} of its neighbours flagged, a click here opens the rest.` : ""}`);
   }
 
@@ -217,7 +240,7 @@ export class Input {
 
   #paints(tool) {
     const { isLogic, guide } = this.match.data;
-    return isLogic && !this.moves.keys.length && (tool != null || !guide.uncovers) && this.board.grid?.places.size > 0;
+    return isLogic && this.moves.keys.length <= 2 && (tool != null || !guide.uncovers) && this.board.grid?.places.size > 0;
   }
 
   /** A drag that marks a straight line of cells, or erases one if it starts on a mark. */
@@ -233,9 +256,10 @@ export class Input {
       this.match.redraw();
     };
     const finish = (cells) => {
-      const erased = this.moves.known.get(this.#marksOn(start)[0]);
-      if (erased) return this.#change(cells.flatMap((cell) => this.#marksOn(cell)).filter((step) => this.moves.known.get(step).tool === erased.tool));
-      return this.#change([], cells.map((cell) => this.moves.find(tool, [cell])).filter(Boolean));
+      const kindOfMark = (step) => `${[this.moves.known.get(step).tool, this.moves.known.get(step).key]}`;
+      const [erased] = this.#marksOn(start);
+      if (erased) return this.#change(cells.flatMap((cell) => this.#marksOn(cell)).filter((step) => kindOfMark(step) === kindOfMark(erased)));
+      return this.#change([], cells.map((cell) => this.moves.find(tool, [cell], this.moves.keys.at(-1))).filter(Boolean));
     };
     const end = (point) => {
       move(point);
@@ -247,8 +271,8 @@ export class Input {
 
   /** A drag from a piece to where it goes. A swap needs only the direction, and a move of one click only a push. */
   #carry(stack, tool) {
-    const [{ moves, board, match }, start] = [this, stack.find((tag) => this.moves.from(tool, [tag]).length)];
-    const isOneClick = start != null && moves.next(tool, [start]).length === 0;
+    const [{ moves, board, match }, start] = [this, stack.find((tag) => this.#isSwappable(tag) || this.moves.from(tool, [tag]).length)];
+    const isOneClick = start != null && !moves.areSwaps && moves.next(tool, [start]).length === 0;
     if (start == null || (isOneClick && (match.data.isLogic || board.isZoomed || board.grid?.places.size))) return null;
     const neighbour = ([x, y]) => {
       const [[row, column], [fromX, fromY]] = [board.grid.places.get(start), centreOf(boxOf(board.shapes.get(start)))];

@@ -23,9 +23,26 @@ function sessionOf(replay) {
   return sessions.get(boardOf(replay));
 }
 
+function hasWork({ match, editor }) {
+  return match.steps.length > 0 || editor.hasEdits;
+}
+
+/** Goes on showing a level that a save has taken out of the curve, under a notice. */
+function showAsItWas(subject, ...words) {
+  const [number, notice] = [subject.level?.number ?? subject.number, html("p", { class: "notice" }, words)];
+  studio.viewer.open({ ...subject, replay: { ...subject.replay }, level: null, number, notice });
+}
+
+/** A way back to the edits of a level that stood where this one does. */
+function earlierEditNotice(subject) {
+  const earlier = [...sessions.values()].findLast(({ editor }) => editor.hasEdits && editor.subject.title === subject.title && editor !== sessionOf(subject.replay).editor);
+  const goBack = () => showAsItWas(earlier.editor.subject, "This level stood here before a save. Your edit is under Edit.");
+  return earlier && !subject.replay.reason && html("p", { class: "notice" }, "You have an edit of a level that stood here before. ", button("Go back to it", goBack, { class: "small" }));
+}
+
 function studioTabs(subject) {
   const { match, editor } = sessionOf(subject.replay);
-  fill(changedNotice, subject.notice);
+  fill(changedNotice, subject.notice ?? earlierEditNotice(subject));
   return [{ name: "Play", open: () => match.open(subject.data, subject.replay) }, { name: "Edit", open: () => editor.open(subject) }];
 }
 
@@ -40,12 +57,19 @@ fill(studio.viewer.notices, errorNotice, changedNotice);
  */
 function refreshViewer(replay, open, isWanted) {
   const { current } = studio.viewer;
-  const { match, editor } = sessionOf(current.replay);
-  const isBusy = (match.steps.length > 0 || editor.hasEdits) && !isWanted;
+  const isBusy = hasWork(sessionOf(current.replay)) && !isWanted;
   if (replay && (!isBusy || boardOf(replay) === boardOf(current.replay))) return open();
-  const words = replay ? "The last save has put another level here. " : "The curve no longer has this level. ";
-  const notice = html("p", { class: "notice" }, words, replay && button("Show the new one", open, { class: "small" }));
-  return studio.viewer.open({ ...current, replay: { ...current.replay }, level: null, number: current.level?.number ?? current.number, notice });
+  if (replay) return showAsItWas(current, "The last save has put another level here. ", button("Show the new one", open, { class: "small" }));
+  return showAsItWas(current, "The curve no longer has this level. It keeps the budget that it had.");
+}
+
+/** The same for an example of a rejection, which the new run may have too. */
+async function refreshExample(data, current) {
+  const stage = data.stages.find(({ name }) => name === current.stage);
+  const replay = stage && (await data.candidates(stage)).replays.find((other) => other.frames.length && boardOf(other) === boardOf(current.replay));
+  if (studio.viewer.current !== current) return;
+  if (replay) studio.viewer.open({ ...current, data, replay, notice: null });
+  else showAsItWas(current, "This example is from before the last save, and keeps the budget and the cause that it had then.");
 }
 
 function placeOfReplay({ file, line }) {
@@ -59,8 +83,7 @@ async function showRun(version) {
   const [{ current }, { number, place }] = [studio.viewer, wanted];
   Object.assign(wanted, { number: null, place: null });
   if (!current) return;
-  // A rejected example stays what it is, but is played under the new rules.
-  if (current.replay.reason && !place) return studio.viewer.open({ ...current, data, replay: { ...current.replay } });
+  if (current.replay.reason && !place) return refreshExample(data, current);
   const at = (place) => place && data.levels.find((level) => level.place === place);
   const level = at(place) || (!current.level?.locked && at(placeOfReplay(current.replay))) || data.levels[(current.level?.number ?? current.number) - 1];
   const replay = level && (await data.replay(level));

@@ -22,6 +22,8 @@ export class Match {
   #effect = {};
   /** The steps as they were before each change, for Undo. */
   #past = [];
+  /** The whole game, while a save has cut it short. It comes back if a later save allows it. */
+  #uncut = null;
   /** Clicks wait for the moves before them. */
   #queue = Promise.resolve();
   #proof = null;
@@ -126,14 +128,16 @@ export class Match {
 
   /** Plays the game so far again, under rules or a budget that may have changed. */
   async #resume() {
-    const made = this.steps.length;
-    await this.#go(this.steps);
-    const lost = made - this.steps.length;
+    const whole = this.#uncut ?? this.steps;
+    await this.#go(whole);
+    const lost = whole.length - this.steps.length;
+    this.#uncut = lost ? whole : null;
     if (lost) this.say(verdictLine("unknown", `The rules or the budget have changed, and no longer allow ${count(lost, "move")} of yours.`));
   }
 
   async #go(steps) {
     const [before, look] = [this.#look?.frame, await this.ask("look", steps)];
+    this.#uncut = null;
     // A mark that the player has just made needs no outline.
     const showsEffect = look.steps.length === this.steps.length + 1 && !this.data.isLogic;
     [this.steps, this.#look, this.#effect] = [look.steps, look, showsEffect ? difference(before?.picture, look.frame.picture) : {}];

@@ -1,5 +1,8 @@
 // What the legal moves' clicks say about how a game is played. This file knows no game's rules.
 
+/** The texts of the moves that each arrow key makes, in a game that has no others. */
+const DIRECTIONS = { ArrowLeft: /^(l|left|west)$/i, ArrowRight: /^(r|right|east)$/i, ArrowUp: /^(u|up|north)$/i, ArrowDown: /^(d|down|south)$/i };
+
 /** A move's clicks, as a tool that is chosen first, the tags of shapes, and a key that is pressed last. */
 function readClicks({ move, clicks }, shapes) {
   const tags = [...clicks];
@@ -23,6 +26,14 @@ export class Moves {
   /** Whether every move so far has joined a cell to the next one on its right or below: as in match-3, where either may be clicked first. */
   areSwaps = true;
 
+  get areDirections() {
+    return this.known.size > 0 && [...this.known.keys()].every((move) => Object.values(DIRECTIONS).some((text) => text.test(move)));
+  }
+
+  towards(arrow) {
+    return this.legal.find(({ move }) => DIRECTIONS[arrow].test(move))?.move;
+  }
+
   update(choices, { shapes, grid }) {
     this.legal = choices.map((choice) => readClicks(choice, shapes));
     const drawn = this.legal.filter((move) => move.isOnBoard);
@@ -35,7 +46,7 @@ export class Moves {
       const [from, to] = tags.map((tag) => grid?.places.get(tag));
       return tags.length === 2 && from && to && ["0,1", "1,0"].includes(`${[to[0] - from[0], to[1] - from[1]]}`);
     };
-    this.areSwaps &&= drawn.every(isSwap);
+    this.areSwaps &&= this.tags.size > 0 && drawn.every(isSwap);
   }
 
   /** The legal moves with this tool whose tags begin with these. */
