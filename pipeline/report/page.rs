@@ -42,6 +42,7 @@ const VIEWS: &[&str] = &[
 const STUDIO: &[&str] = &[
     include_str!("web/studio/api.js"),
     include_str!("web/studio/moves.js"),
+    include_str!("web/studio/drags.js"),
     include_str!("web/studio/input.js"),
     include_str!("web/studio/advice.js"),
     include_str!("web/studio/match.js"),

@@ -13,7 +13,7 @@ const CLOSE_UNIT = 80;
 const ZOOM_STEP = 1.6;
 
 /** The height in pixels below which letters cannot be read, and one at which they can. */
-const [TOO_SMALL, LEGIBLE] = [6, 11];
+const [TOO_SMALL, LEGIBLE] = [8, 11];
 
 /** The marks that the key explains. */
 const MARK_WORDS = { named: "named", changed: "changed", left: "moved from", removed: "taken away", refilled: "taken away", forcing: "forces it", area: "the corner", hinted: "the hint" };

@@ -62,6 +62,8 @@ export function difference(before, after) {
   // Where a step only takes pieces away, one that was covered has gone too. Elsewhere its cell may just have another value.
   const takes = tallyTaken(before, after).length > 0;
   const moved = vacated.length || takes ? movedAmong(gone, added) : new Set();
+  // A piece with a tag of its own is known by that, even if it has changed its colour.
+  for (const shape of vacated) if (shape.tag != null && added.some(({ tag }) => tag === shape.tag)) moved.add(shape);
   return {
     left: vacated.filter((shape) => moved.has(shape)),
     removed: vacated.filter((shape) => !moved.has(shape)),

@@ -5,6 +5,7 @@
 import { button, fill, html } from "../dom.js";
 import { boxOf, centreOf, contains, isUnseen, labelOn, tagTowards } from "../geometry.js";
 import { titled } from "../words.js";
+import { carryPiece, paintLine } from "./drags.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -23,8 +24,9 @@ export class Input {
   cursor = null;
   /** While a click on a number is played: its `cell`, and the `flags` that were trusted. */
   chord = null;
-  /** The tags that a drag has passed over, and those that explain a refusal. */
-  #painted = [];
+  /** The tags that a drag has passed over. */
+  painted = [];
+  /** The tags that explain a refusal. */
   #blamed = [];
   #typed = { text: "", at: 0 };
   #paletteOf = "";
@@ -34,14 +36,14 @@ export class Input {
   constructor(match) {
     Object.assign(this, { match, board: match.board, moves: match.moves });
     this.board.input = {
-      tap: (tags, isOther) => match.inTurn(() => this.#tap(tags, this.#toolFor(isOther), isOther)),
-      drag: (tags, isOther) => this.#paint(tags[0], this.#toolFor(isOther)) ?? this.#carry(tags, this.#toolFor(isOther)),
+      tap: (tags, isOther) => match.inTurn(() => this.tap(tags, this.#toolFor(isOther), isOther)),
+      drag: (tags, isOther) => paintLine(this, tags[0], this.#toolFor(isOther)) ?? carryPiece(this, tags, this.#toolFor(isOther)),
     };
   }
 
   /** Forgets a move that was half made, and draws the buttons of the tools and keys. */
   reset() {
-    [this.held, this.#painted, this.#blamed] = [[], [], []];
+    [this.held, this.painted, this.#blamed] = [[], [], []];
     const { tools, keys } = this.moves;
     if (this.#paletteOf === `${[tools, keys]}`) return;
     this.#paletteOf = `${[tools, keys]}`;
@@ -56,7 +58,7 @@ export class Input {
   marks() {
     const showsCursor = this.moves.keys.length > 0 || this.board.canvas.matches(".by-keys");
     const target = this.held.length ? this.moves.next(this.tool, this.held) : [];
-    return { target, wrong: this.#blamed, held: [...this.held, ...this.#painted], cursor: showsCursor ? [this.cursor] : [] };
+    return { target, wrong: this.#blamed, held: [...this.held, ...this.painted], cursor: showsCursor ? [this.cursor] : [] };
   }
 
   /** How this game is played, in a sentence or two. */
@@ -67,7 +69,7 @@ export class Input {
     if (!legal.some((move) => move.isOnBoard)) return "Choose a move to play.";
     if (keys.length > 2) return `Choose a cell and type its value; Backspace erases.${tools.length ? " With Shift, a key strikes a pencil mark." : ""}`;
     if (keys.length) return `Click a cell to go through its values. A right click, a long press or a drag writes ${keys.at(-1)}.`;
-    if (this.match.data.isLogic) return `Click a cell, and click a mark to take it back.${other}${this.#paints(null) ? " Drag to mark a line." : ""}`;
+    if (this.match.data.isLogic) return `Click a cell, and click a mark to take it back.${other}${this.paints(null) ? " Drag to mark a line." : ""}`;
     if (areSwaps) return "Click two neighbours, or drag one onto the other.";
     return legal.some((move) => move.tags.length > 1) ? `Click a piece and then where it goes, or drag it there.${other}` : `Click on the board to play.${other}`;
   }
@@ -78,7 +80,7 @@ export class Input {
     const [act, tool] = [(work) => (this.match.inTurn(work), true), this.#toolFor(shiftKey)];
     if (ARROWS[key] && this.moves.areDirections) return act(() => this.#walk(key));
     if (ARROWS[key] && this.board.picture) return act(() => this.#moveCursor(ARROWS[key]));
-    if (["Enter", " "].includes(key) && target === this.board.canvas) return act(() => (this.cursor == null ? this.#moveCursor([0, 0]) : this.#tap([this.cursor], tool)));
+    if (["Enter", " "].includes(key) && target === this.board.canvas) return act(() => (this.cursor == null ? this.#moveCursor([0, 0]) : this.tap([this.cursor], tool)));
     if (["Backspace", "Delete"].includes(key)) return act(() => this.#erase(this.cursor));
     // With Shift a digit's key types some other sign.
     const letter = (code.match(/^(?:Digit|Numpad)(\d)$/)?.[1] ?? key).toLowerCase();
@@ -105,7 +107,7 @@ export class Input {
 
   #walk(arrow) {
     const move = this.moves.towards(arrow);
-    return move ? this.#change([], [move]) : this.match.isOver || this.#refuse("No move goes that way.");
+    return move ? this.change([], [move]) : this.match.isOver || this.#refuse("No move goes that way.");
   }
 
   #moveCursor(direction) {
@@ -121,22 +123,22 @@ export class Input {
   }
 
   /** The player's marks on a cell, as steps of the game. */
-  #marksOn(cell) {
+  marksOn(cell) {
     const { isLogic, guide } = this.match.data;
     const isMark = (move) => isLogic && move?.tags.length === 1 && move.tags[0] === cell && (move.tool || !guide.uncovers);
     return this.match.steps.filter((step) => isMark(this.moves.known.get(step)));
   }
 
   /** The game without these steps, and with those. */
-  #change(without, more = []) {
+  change(without, more = []) {
     return this.match.play([...this.match.steps.filter((step) => !without.includes(step)), ...more]);
   }
 
   /** Takes back what is written in a cell, or failing that its other marks. */
   #erase(cell) {
-    const marks = this.#marksOn(cell);
+    const marks = this.marksOn(cell);
     const written = marks.filter((step) => !this.moves.known.get(step).tool);
-    if (marks.length) return this.#change(written.length ? written : marks);
+    if (marks.length) return this.change(written.length ? written : marks);
     return this.#refuse(cell == null ? "Choose a cell first." : `You have no mark in ${cell}.`);
   }
 
@@ -145,13 +147,13 @@ export class Input {
     this.match.refuse(why);
   }
 
-  #tap(stack, tool, isOther) {
+  tap(stack, tool, isOther) {
     const [{ moves, match }, tag] = [this, stack.find((tag) => this.moves.tags.has(tag)) ?? stack[0]];
-    if (tag == null || (isUnseen(this.board.shapes.get(tag) ?? {}) && !moves.tags.has(tag))) return this.#hold([]);
+    if (tag == null || (isUnseen(this.board.shapes.get(tag) ?? {}) && !moves.tags.has(tag))) return this.hold([]);
     [this.cursor, this.#blamed] = [tag, []];
-    if (moves.keys.length > 2) return this.#hold([]);
+    if (moves.keys.length > 2) return this.hold([]);
     if (moves.keys.length) return isOther ? this.#enter(moves.keys.at(-1), null) : this.#cycle(tag);
-    if (this.#marksOn(tag).length) return this.#erase(tag);
+    if (this.marksOn(tag).length) return this.#erase(tag);
     if (match.isOver) return this.#refuse("");
 
     // A tap that does not go on with a move may begin another.
@@ -159,26 +161,26 @@ export class Input {
     const tries = [...stack.map((next) => [...from, next]), ...stack.filter((next) => !from.includes(next)).map((next) => [next])];
     const tags = tries.find((tags) => moves.from(tool, tags).length);
     const move = tags && moves.find(tool, tags);
-    if (move) return this.#change([], [move]);
-    if (this.#isSwappable(tag)) {
+    if (move) return this.change([], [move]);
+    if (this.isSwappable(tag)) {
       const isSwap = from.length > 0 && this.#areNeighbours(from[0], tag);
-      this.#hold(isSwap || from.includes(tag) ? [] : [tag]);
-      return isSwap && this.#refuseTarget(from, tag, tool);
+      this.hold(isSwap || from.includes(tag) ? [] : [tag]);
+      return isSwap && this.refuseTarget(from, tag, tool);
     }
-    this.#hold(tags ?? []);
+    this.hold(tags ?? []);
     if (from.includes(tag) || tags?.length > from.length) return;
-    if (from.length) return this.#refuseTarget(from, tag, tool);
+    if (from.length) return this.refuseTarget(from, tag, tool);
     if (match.data.guide.uncovers) return this.#openAround(tag);
     return this.#refuse(`${tag} cannot be played now.${suggestion(moves.next(tool, []))}`, [tag]);
   }
 
-  #hold(tags) {
+  hold(tags) {
     this.held = tags;
     this.match.refuse("");
   }
 
   /** Any tile of a match-3 can be picked up, whether or not a swap of it is legal. */
-  #isSwappable(tag) {
+  isSwappable(tag) {
     return this.moves.areSwaps && Boolean(this.board.grid?.places.has(tag));
   }
 
@@ -187,7 +189,7 @@ export class Input {
     return Boolean(from && to) && Math.abs(from[0] - to[0]) + Math.abs(from[1] - to[1]) === 1;
   }
 
-  #refuseTarget(from, to, tool) {
+  refuseTarget(from, to, tool) {
     const refusal = this.moves.areSwaps ? `The rules allow no swap of ${from[0]} with ${to}.` : `No move goes from ${from.at(-1)} to ${to}.`;
     this.#refuse(`${refusal}${suggestion(this.moves.next(tool, from))}`, [to]);
   }
@@ -197,18 +199,18 @@ export class Input {
     const { grid, picture, shapes } = this.board;
     const [[row, column], number] = [grid?.places.get(cell) ?? [], Number(labelOn(picture, shapes.get(cell)))];
     const around = [-1, 0, 1].flatMap((down) => [-1, 0, 1].map((across) => grid?.tagAt(row + down, column + across)));
-    const flagged = around.filter((tag) => this.#marksOn(tag).length && this.moves.find(null, [tag]));
+    const flagged = around.filter((tag) => this.marksOn(tag).length && this.moves.find(null, [tag]));
     const clicks = around.filter((tag) => !flagged.includes(tag)).map((tag) => this.moves.find(null, [tag])).filter(Boolean);
     if (flagged.length === number && clicks.length) {
-      this.chord = { cell, flags: flagged.flatMap((tag) => this.#marksOn(tag)) };
-      return this.#change([], clicks).finally(() => (this.chord = null));
+      this.chord = { cell, flags: flagged.flatMap((tag) => this.marksOn(tag)) };
+      return this.change([], clicks).finally(() => (this.chord = null));
     }
     return this.#refuse(`${cell} is open already.${clicks.length ? ` With ${number} of its neighbours flagged, a click here opens the rest.` : ""}`);
   }
 
   /** A cell that has two values goes from one to the next, and then back to none. */
   #cycle(cell) {
-    const [{ keys, known }, marks] = [this.moves, this.#marksOn(cell)];
+    const [{ keys, known }, marks] = [this.moves, this.marksOn(cell)];
     const next = keys[keys.indexOf(known.get(marks[0])?.key) + 1];
     return next == null ? this.#erase(cell) : this.#enter(next, null);
   }
@@ -218,12 +220,12 @@ export class Input {
     const [{ moves, match }, cell] = [this, this.cursor];
     if (cell == null) return this.#refuse("Choose a cell first.");
     if (tool) this.board.showPencilMarks(true);
-    const marks = this.#marksOn(cell).map((step) => moves.known.get(step));
+    const marks = this.marksOn(cell).map((step) => moves.known.get(step));
     const same = marks.find((mark) => mark.tool === tool && mark.key === key);
-    if (same) return this.#change([same.move]);
+    if (same) return this.change([same.move]);
     const inTheWay = marks.filter((mark) => !tool && (!mark.tool || mark.key === key)).map((mark) => mark.move);
     const move = inTheWay.length ? await match.legalWithout(inTheWay, (others) => others.find(tool, [cell], key)) : moves.find(tool, [cell], key);
-    return move ? this.#change(inTheWay, [move]) : this.#refuse(...this.#whyNot(cell, key, tool));
+    return move ? this.change(inTheWay, [move]) : this.#refuse(...this.#whyNot(cell, key, tool));
   }
 
   /** Why a key does nothing in a cell, and the cells that show it. */
@@ -238,55 +240,8 @@ export class Input {
     return area ? [`${key} cannot go in ${cell}: ${area} has it already, in ${rival}.`, [rival]] : [`${key} cannot go in ${cell}.`, [cell]];
   }
 
-  #paints(tool) {
+  paints(tool) {
     const { isLogic, guide } = this.match.data;
     return isLogic && this.moves.keys.length <= 2 && (tool != null || !guide.uncovers) && this.board.grid?.places.size > 0;
-  }
-
-  /** A drag that marks a straight line of cells, or erases one if it starts on a mark. */
-  #paint(start, tool) {
-    const { grid } = this.board;
-    if (!this.#paints(tool) || !grid.places.has(start)) return null;
-    const move = (point) => {
-      const nearest = (lines, at) => lines.reduce((best, line, place) => (Math.abs(line.at - at) < Math.abs(lines[best].at - at) ? place : best), 0);
-      const [row, column] = grid.places.get(start);
-      let [down, across] = [nearest(grid.rows, point[1]) - row, nearest(grid.columns, point[0]) - column];
-      [down, across] = Math.abs(down) > Math.abs(across) ? [down, 0] : [0, across];
-      this.#painted = Array.from({ length: Math.abs(down + across) + 1 }, (_, step) => grid.tagAt(row + step * Math.sign(down), column + step * Math.sign(across)));
-      this.match.redraw();
-    };
-    const finish = (cells) => {
-      const kindOfMark = (step) => `${[this.moves.known.get(step).tool, this.moves.known.get(step).key]}`;
-      const [erased] = this.#marksOn(start);
-      if (erased) return this.#change(cells.flatMap((cell) => this.#marksOn(cell)).filter((step) => kindOfMark(step) === kindOfMark(erased)));
-      return this.#change([], cells.map((cell) => this.moves.find(tool, [cell], this.moves.keys.at(-1))).filter(Boolean));
-    };
-    const end = (point) => {
-      move(point);
-      const cells = this.#painted;
-      this.match.inTurn(() => finish(cells));
-    };
-    return { move, end, cancel: () => (this.reset(), this.match.redraw()) };
-  }
-
-  /** A drag from a piece to where it goes. A swap needs only the direction, and a move of one click only a push. */
-  #carry(stack, tool) {
-    const [{ moves, board, match }, start] = [this, stack.find((tag) => this.#isSwappable(tag) || this.moves.from(tool, [tag]).length)];
-    const isOneClick = start != null && !moves.areSwaps && moves.next(tool, [start]).length === 0;
-    if (start == null || (isOneClick && (match.data.isLogic || board.isZoomed || board.grid?.places.size))) return null;
-    const neighbour = ([x, y]) => {
-      const [[row, column], [fromX, fromY]] = [board.grid.places.get(start), centreOf(boxOf(board.shapes.get(start)))];
-      return Math.abs(x - fromX) > Math.abs(y - fromY) ? board.grid.tagAt(row, column + Math.sign(x - fromX)) : board.grid.tagAt(row + Math.sign(y - fromY), column);
-    };
-    const finish = (point, tags) => {
-      if (isOneClick || tags[0] === start) return this.#tap([start], tool);
-      const targets = moves.areSwaps ? [neighbour(point)].filter(Boolean) : tags;
-      if (targets.some((tag) => moves.from(tool, [start, tag]).length)) return ((this.held = [start]), this.#tap(targets, tool));
-      return targets.length ? this.#refuseTarget([start], targets[0], tool) : this.#hold([]);
-    };
-    const before = this.held;
-    if (!isOneClick) this.#hold([start]);
-    const end = (point, tags) => match.inTurn(() => ((this.held = tags[0] === start ? before : []), finish(point, tags)));
-    return { move: () => {}, end, cancel: () => this.#hold([]) };
   }
 }
