@@ -11,6 +11,7 @@ use crate::curve::{Curve, MeasureSettings, Stage};
 use crate::game::{Rejection, Source};
 use crate::input::{Problem, Record, digest, levels};
 use crate::run::{RunContext, Wish, drafts};
+use crate::steps::generate::identity;
 use crate::text::{indent, inline};
 
 /// What a stage for kept levels is called, after the name of the stage that they come from.
@@ -35,25 +36,45 @@ impl Project {
         let file = (1..).find_map(free).expect("some number is free");
         with_new_file(&curve.dir().join(&file), json, || {
             let new = curve.with_hand_made_stage(like, &name, &folder, waived)?;
-            let kept = drafts(&new, &self.lock, |record| record.place.file == file, context)?;
-            let refuse = |why: &str| Problem::failure(format!("nothing was kept: {why}"));
-            match &kept[..] {
-                [only] if only.stage.name == name && only.faults.is_empty() => {}
-                [only] if only.stage.name == name => {
-                    let faults =
-                        only.faults.iter().map(|fault| indent(&format!("{}: {}", fault.name, fault.why)));
-                    return Err(faults.fold(refuse("the level would fail the curve"), Problem::and));
-                }
-                _ => {
-                    return Err(refuse(&format!(
-                        "the stage `{}`, and no other, must read the folder {folder}",
-                        inline(&name)
-                    )));
-                }
-            }
+            self.check_kept(&new, &name, &file, context)?;
             write::rewrite(&curve.path, &curve.document.text, &new.document.text)
         })?;
         Ok(file)
+    }
+
+    /// Fails unless the curve `new` would ship the level in `file`, in the stage `name`, and still generate.
+    fn check_kept(&self, new: &Curve, name: &str, file: &str, context: &RunContext) -> Result<(), Problem> {
+        let refuse = |why: String| Problem::failure(format!("nothing was kept: {why}"));
+        let read =
+            new.stages.iter().flat_map(|stage| stage.records.iter().map(move |record| (stage, record)));
+        let level = match read.filter(|(_, record)| record.place.file == file).collect::<Vec<_>>()[..] {
+            [(stage, record)] if stage.name == name => &record.level,
+            _ => {
+                return Err(refuse(format!(
+                    "the stage `{}`, and no other, would have to read {file}",
+                    inline(name)
+                )));
+            }
+        };
+        let own = identity(new.game.as_ref(), level).map_err(|fault| Problem::fault(&fault))?;
+        let is_alike = |level: &Value| identity(new.game.as_ref(), level).is_ok_and(|other| other == own);
+        if let Some(locked) =
+            self.lock.levels.iter().chain(self.lock.all_earlier()).find(|entry| is_alike(&entry.level))
+        {
+            return Err(refuse(format!("it has shipped already, as level {}", locked.number)));
+        }
+        // Of two that are alike it is the later that fails, which may be the other.
+        let alike = drafts(new, &self.lock, |record| is_alike(&record.level), context)?;
+        let mut faults = alike
+            .iter()
+            .flat_map(|draft| &draft.faults)
+            .map(|fault| indent(&format!("{}: {}", fault.name, fault.why)))
+            .peekable();
+        if faults.peek().is_none() {
+            Ok(())
+        } else {
+            Err(faults.fold(refuse("the curve would fail".to_owned()), Problem::and))
+        }
     }
 
     /// Puts a level in the place of a locked one, as `winnable replace --file` does. Returns its new file.
@@ -83,10 +104,13 @@ impl Project {
 
 /// The folder that kept levels go under. It is not one that a stage of the user's own reads.
 fn folder_for_kept(curve: &Curve) -> &'static str {
-    let own = curve.stages.iter().filter(|stage| !stage.name.contains(STAGE_SUFFIX));
-    let mut files =
-        own.flat_map(|stage| &stage.records).map(|record| record.place.file.trim_start_matches("./"));
-    if files.any(|file| file.starts_with("hand-made/")) { "kept-by-hand" } else { "hand-made" }
+    let is_users = |stage: &Stage, record: &Record| {
+        let inside = record.place.file.trim_start_matches("./").strip_prefix("hand-made/");
+        inside.is_some_and(|file| !stage.name.contains(STAGE_SUFFIX) || !file.contains('/'))
+    };
+    let is_taken =
+        curve.stages.iter().any(|stage| stage.records.iter().any(|record| is_users(stage, record)));
+    if is_taken { "kept-by-hand" } else { "hand-made" }
 }
 
 /// The name and the folder of a stage for kept levels that measures them just as `like` does. A level
@@ -149,10 +173,15 @@ impl InFile {
         Some(Self { name: record.place.file.clone(), text: text.to_owned(), span: start..start + part.len() })
     }
 
+    /// The level as its file has it.
+    pub(crate) fn written(&self) -> &str {
+        &self.text[self.span.clone()]
+    }
+
     /// `json` is the level laid out on several lines, which is used if the old one was.
     pub(crate) fn replace(&self, curve: &Curve, level: &Value, json: &str) -> Result<(), Problem> {
         let mut text = self.text.clone();
-        let has_lines = text[self.span.clone()].contains('\n');
+        let has_lines = self.written().contains('\n');
         text.replace_range(self.span.clone(), &if has_lines { json.to_owned() } else { level.to_string() });
         write::rewrite(&curve.dir().join(&self.name), &self.text, &text)
     }

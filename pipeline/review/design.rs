@@ -107,7 +107,8 @@ impl Designer<'_> {
         let origins = || [None].into_iter().chain(origin.map(Some));
         for (require, origin) in goals.iter().flat_map(|goal| origins().map(|origin| (goal.clone(), origin)))
         {
-            let other_change = |level: &Value, rng: &mut Rng| small_change(game, level, origin, rng);
+            let other_change =
+                |level: &Value, rng: &mut Rng| small_change(game, level, origin, analyzer.solve_limits, rng);
             let (metric, deadline) = (require[0].metric.clone(), Some(Instant::now() + TIME_FOR_A_SEARCH));
             let mender = Mender {
                 analyzer: analyzer.clone(),
@@ -175,6 +176,9 @@ fn goals(metrics: &Metrics, direction: Direction, analyzer: &Analyzer) -> Vec<Ve
     ];
     let steady = [
         rate.map(|rate| between("pass_rate", (rate + sign * RATE_STEP / 2.0).clamp(0.0, 1.0), easier)),
+        metrics
+            .get("open_mean")
+            .map(|open| between("open_mean", open * (1.0 + sign * SHARE_STEP / 2.0), easier)),
         metrics.get("grade").map(|grade| between("grade", grade, harder)),
     ];
     let with_others = |goal: Requirement| {

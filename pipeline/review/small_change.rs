@@ -1,21 +1,22 @@
 //! Changing a level a little, in a game that has no `mutate`.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use crate::game::{ChangedDraws, Rng};
-use crate::puzzle::{AnyGame, StackOrder, guard};
+use crate::game::{ChangedDraws, Limits, Rng};
+use crate::puzzle::{AnyGame, Question, StackOrder, guard};
 use crate::search::Stop;
 use crate::steps::generate::Generator;
 
 /// The shortest text that is taken for a whole grid.
 const SHORTEST_GRID: usize = 16;
 
-/// A level with a piece taken away or a cell changed, or made again from `origin` with one draw changed.
+/// A level with a piece taken away, a given added or a cell changed, or made again from `origin` with one draw changed.
 /// `None` if the change that was tried gives no valid level.
 pub(super) fn small_change(
     game: &dyn AnyGame,
     level: &Value,
     origin: Option<(Generator, u32)>,
+    limits: Limits,
     rng: &mut Rng,
 ) -> Result<Option<Value>, Stop> {
     let changed = match (rng.below(4), origin) {
@@ -28,10 +29,31 @@ pub(super) fn small_change(
             let mut parts = guard(|| game.parts(level))?.unwrap_or_default();
             (!parts.is_empty()).then(|| parts.swap_remove(rng.below(parts.len())))
         }
+        (2, _) if game.about().has_constraints => guard(|| with_another_given(game, level, limits, rng))?,
         _ => with_other_cells(level, rng),
     };
     let checked = changed.map(|level| guard(|| game.check_level(&level, StackOrder::BottomFirst)));
     Ok(checked.and_then(Result::ok).map(|(level, _)| level))
+}
+
+/// A puzzle of cells and rules, with one more cell of its solution among its `givens`.
+fn with_another_given(
+    game: &dyn AnyGame,
+    level: &Value,
+    limits: Limits,
+    rng: &mut Rng,
+) -> Result<Option<Value>, Stop> {
+    let solution = game.open(level)?.solve(&Question::new(limits, None))?.solution.unwrap_or_default();
+    let moves = solution.iter().flat_map(|step| step.split(':').next().unwrap_or("").split(' '));
+    let fills: Vec<_> =
+        moves.filter_map(|text| text.split_once('=')).filter(|(cell, _)| !cell.ends_with('!')).collect();
+    let (Some(&(cell, value)), mut level) = (fills.get(rng.below(fills.len().max(1))), level.clone()) else {
+        return Ok(None);
+    };
+    let givens = level.as_object_mut().map(|keys| keys.entry("givens").or_insert(Map::new().into()));
+    let Some(Value::Object(givens)) = givens else { return Ok(None) };
+    givens.insert(cell.to_owned(), value.parse::<i64>().map_or(value.into(), Value::from));
+    Ok(Some(level))
 }
 
 /// In one of the level's grids, a cell takes the value of another, or the two change places.

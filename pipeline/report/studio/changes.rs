@@ -56,7 +56,7 @@ impl Studio<'_> {
 
     pub(super) fn keep(&self, version: u64, edit: &Edit) -> Result<Value, Problem> {
         self.change(version, |project, context| {
-            let (json, stage) = (laid_out(&edit.record(&project.curve)?.level), edit.stage(&project.curve));
+            let (json, stage) = (laid_out(&edit.record(&project.curve)?.level), edit.stage(&project.curve)?);
             let file = project.keep_by_hand(&stage, &json, &edit.waived(), context)?;
             Ok(json!({"done": format!("Kept it as {file}. Commit that with the curve."), "file": file}))
         })

@@ -16,7 +16,7 @@ use crate::review::Examined;
 use crate::review::design::{Designer, Direction, Varied};
 use crate::run::RunContext;
 use crate::steps::generate::identity;
-use crate::text::count;
+use crate::text::{count, inline};
 
 /// A level's text, and where the level came from.
 #[derive(Deserialize)]
@@ -32,6 +32,11 @@ pub(super) struct Edit {
     /// The JSON of the level before any edit.
     #[serde(default)]
     original: String,
+    /// What its file had when the edit began, as `read` gave it.
+    written: Option<String>,
+    /// A locked level may have outlived its stage.
+    #[serde(default)]
+    is_locked: bool,
     /// The filters that the designer has chosen to waive.
     #[serde(default)]
     waive: Vec<String>,
@@ -42,8 +47,15 @@ impl Edit {
         Ok(level_text::read(curve.game.as_ref(), &self.text)?.0)
     }
 
-    pub(super) fn stage(&self, curve: &Curve) -> Stage {
-        curve.stage_or_first(&self.stage).with_budget_rate(self.budget_rate)
+    pub(super) fn stage(&self, curve: &Curve) -> Result<Stage, Problem> {
+        if curve.stage(&self.stage).is_none() && !self.is_locked {
+            let advice = "paste the level into the editor of one that it has";
+            return Err(Problem::input(format!(
+                "the curve no longer has the stage `{}`; {advice}",
+                inline(&self.stage)
+            )));
+        }
+        Ok(curve.stage_or_first(&self.stage).with_budget_rate(self.budget_rate))
     }
 
     /// A filter that a player's trust rests on, such as `ambiguous`, can be waived only in the curve.
@@ -74,6 +86,7 @@ impl Edit {
         let original = board(&serde_json::from_str(&self.original).ok()?);
         let mut here = curve.stage(&self.stage)?.records.iter().filter(|record| self.is_from(record));
         InFile::find(curve, here.find(|record| board(&record.level) == original)?)
+            .filter(|found| self.written.as_ref().is_none_or(|written| written == found.written()))
     }
 
     /// The level's start, drawn, and its text laid out afresh. It is quick, since nothing is solved.
@@ -81,14 +94,14 @@ impl Edit {
         let (game, mut encoder) = (curve.game.as_ref(), ReplayEncoder::default());
         let (Record { level, .. }, notes) = level_text::read(game, &self.text)?;
         let line = Line { level: &level, attempt: None, budget: budget_of(game.about(), &level), steps: &[] };
-        let about = json!({"text": level_text::write(game, &level), "notes": notes, "can_be_saved": self.in_file(curve).is_some()});
+        let about = json!({"text": level_text::write(game, &level), "notes": notes, "written": self.in_file(curve).as_ref().map(InFile::written)});
         encoder.add(game, &line, about).map_err(|fault| Problem::fault(&fault))?;
         Ok(encoder.finish())
     }
 
-    fn designer<'a>(&self, curve: &'a Curve, context: &'a RunContext) -> Designer<'a> {
+    fn designer<'a>(&self, curve: &'a Curve, context: &'a RunContext) -> Result<Designer<'a>, Problem> {
         let params = self.params.as_ref().and_then(|params| curve.game.params(params).ok());
-        Designer { curve, stage: self.stage(curve), params, seed: self.seed, context }
+        Ok(Designer { curve, stage: self.stage(curve)?, params, seed: self.seed, context })
     }
 }
 
@@ -111,7 +124,7 @@ impl Studio<'_> {
     pub(super) fn judge(&self, version: u64, edit: &Edit) -> Result<Value, Problem> {
         let (curve, context) = (self.curve(version)?, self.designing_context());
         let (game, record) = (curve.game.as_ref(), edit.record(&curve)?);
-        let (examined, budget_curve) = edit.designer(&curve, &context).judge(&record);
+        let (examined, budget_curve) = edit.designer(&curve, &context)?.judge(&record);
         context.unless_cancelled()?;
         let (verdict, budget) =
             (&examined.verdict, examined.metrics.get("budget").map(|budget| budget as u32));
@@ -138,7 +151,7 @@ impl Studio<'_> {
     ) -> Result<Value, Problem> {
         let (curve, context) = (self.curve(version)?, self.designing_context());
         let Varied { level, metric, values, changed } =
-            edit.designer(&curve, &context).vary(&edit.record(&curve)?, direction, draws)?;
+            edit.designer(&curve, &context)?.vary(&edit.record(&curve)?, direction, draws)?;
         Ok(
             json!({"text": level_text::write(curve.game.as_ref(), &level), "metric": metric, "values": values, "changed": changed}),
         )

@@ -16,7 +16,7 @@ const ZOOM_STEP = 1.6;
 const [TOO_SMALL, LEGIBLE] = [8, 11];
 
 /** The marks that the key explains. */
-const MARK_WORDS = { named: "named", changed: "changed", left: "moved from", removed: "taken away", refilled: "taken away", forcing: "forces it", area: "the corner", hinted: "the hint" };
+const MARK_WORDS = { named: "named", changed: "changed", left: "moved from", removed: "gone", refilled: "gone", forcing: "forces it", area: "the corner", hinted: "the hint" };
 
 export class Board {
   picture = null;
@@ -102,7 +102,7 @@ export class Board {
 
   /** The point `about` stays where it is. Without one it closes in on what is marked. */
   zoomBy(times, about) {
-    const [before, marked] = [this.#zoom, this.#marks.named ?? this.#marks.cursor ?? []];
+    const [before, marked] = [this.#zoom, this.#marks.named ?? this.#marks.hinted ?? this.#marks.cursor ?? []];
     this.#zoom = clamp(before * times, 1, this.#mostZoom());
     if (about) this.#middle = about.map((at, axis) => at + ((this.#middle[axis] - at) * before) / this.#zoom);
     else if (marked.length) this.#middle = centreOf(boxAround(marked.map(boxOf)));

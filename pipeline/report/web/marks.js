@@ -72,6 +72,14 @@ export function difference(before, after) {
   };
 }
 
+/** How an edit changed a picture. If its size has changed then everything has shifted, and only tagged shapes can be compared. */
+export function editDifference(before, after) {
+  if (!before || !after || (before.width === after.width && before.height === after.height)) return difference(before, after);
+  const old = taggedIn(before);
+  const differs = (shape) => old.get(shape.tag)?.fill !== shape.fill || old.get(shape.tag)?.label !== shape.label;
+  return { changed: [...taggedIn(after).values()].filter((shape) => !isUnseen(shape) && differs(shape)) };
+}
+
 /** Whether a step changed nothing but pencil marks. */
 export function onlyStrikes(before, after) {
   return Boolean(before && after) && !onlyIn(after, before).length && onlyIn(before, after).some((shape) => shape.style === "pencil");

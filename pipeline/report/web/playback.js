@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { button, clamp, fill, html, iconButton } from "./dom.js";
 import { boxOf, contains, isUnseen, taggedIn } from "./geometry.js";
-import { difference, onlyStrikes, piecesTaken, tagsNamedIn } from "./marks.js";
+import { difference, editDifference, onlyStrikes, piecesTaken, tagsNamedIn } from "./marks.js";
 import { count, grouped, prose, wonIn } from "./words.js";
 
 /** Whether a replay's solution cannot be followed without the pencil marks. */
@@ -83,7 +83,7 @@ export function playback(data, replay, { board = new Board(), original, place = 
     const at = (place.step = clamp(step, 0, last));
     const showsEdit = original && at === first && !hasStepped;
     const pictures = [showsEdit ? original.unroll().at(first ? -1 : 0) : frames[at - 1], frames[at]].map((frame) => frame?.picture);
-    const marks = at && !showsEdit ? marksOf(data, replay, at - 1, pictures, showsBefore) : difference(...pictures);
+    const marks = at && !showsEdit ? marksOf(data, replay, at - 1, pictures, showsBefore) : editDifference(...pictures);
     board.show(frames[at && showsBefore ? at - 1 : at], replay.level, showsBefore ? undefined : frames[at - 1]);
     board.mark({ area, ...marks }, [marks.named, marks.changed].find((shapes) => shapes?.length));
     if (at !== first && !hasStepped) board.zoomToRead();

@@ -61,6 +61,19 @@ test("an edit is judged, varied, and kept as a hand-made level", async (t) => {
     await press(page, "Keep as a hand-made level");
     await shows(page, ".toast", /Nothing was kept[^]*duplicate/);
     assert.ok(!existsSync("keep/hand-made/one/002.json"));
+
+    // So is one that would make a later level the duplicate.
+    const other = JSON.stringify({ tubes: ["ABC", "BCA", "CAB", "", ""], capacity: 3 });
+    for (const [number, answer] of [[4, "Kept it"], [1, "Nothing was kept"]]) {
+      await page.evaluate((hash) => (location.hash = hash), `#level-${number}`);
+      await shows(page, "#viewer h2", `Level ${number}`);
+      await shows(page, ".judged:not(.outdated)", "solved");
+      await text.fill(other);
+      await page.evaluate(() => document.querySelector(".toast")?.remove());
+      await press(page, "Keep as a hand-made level");
+      await shows(page, ".toast", answer);
+      if (number === 4) await shows(page, "#viewer .stage", "two by hand");
+    }
   });
   winnable("verify", "keep");
 });
@@ -95,6 +108,7 @@ test("a nonogram is edited as its picture, and an edit outlasts its level", asyn
     await page.locator('#viewer [data-tag="1,1"]').click();
     await page.keyboard.type("#");
     await page.locator(".marks > .changed > *").first().waitFor();
+    assert.ok((await page.locator(".marks > .changed > *").count()) <= 5, "the cell, and at most its clues");
     await page.getByRole("button", { name: "Save to level.json", disabled: false }).waitFor();
 
     write("picture", "level.json", JSON.stringify({ goal: ["##", "#."] }));
@@ -102,6 +116,17 @@ test("a nonogram is edited as its picture, and an edit outlasts its level", asyn
     await press(page, "Go back to it");
     assert.match(await page.getByLabel("The level", { exact: true }).inputValue(), /"##\.#"/);
     await shows(page, "aside", "It cannot be saved to level.json");
+  });
+});
+
+test("an easier puzzle of cells and rules has more givens", async (t) => {
+  winnable("init", "givens", "--game", "constraints");
+  await visit(`${await studio(t, "givens")}#level-1`, async (page) => {
+    await press(page, "Edit");
+    const before = Number(await metric(page, "Clues"));
+    await press(page, "Easier");
+    await shows(page, ".varied", "goes from");
+    assert.ok(Number(await metric(page, "Clues")) > before);
   });
 });
 
@@ -141,6 +166,17 @@ test("a level that fails its curve is mended, and saved to its line", async (t) 
     await shows(page, "#viewer h2", "Level 2");
     const [first, second, end] = readFileSync("mend/pack.jsonl", "utf8").split("\r\n");
     assert.deepEqual([JSON.parse(first).name, JSON.parse(second).tubes.length, end], ["first", 5, ""]);
+
+    await shows(page, ".judged", "solved");
+    await press(page, "Undo");
+    await shows(page, ".judged", "impossible");
+
+    // Nor is a budget that was given to the level meanwhile.
+    const text = page.getByLabel("The level", { exact: true });
+    await text.fill(JSON.stringify({ ...stuck, tubes: [...stuck.tubes, "", ""] }));
+    await page.getByRole("button", { name: "Save to pack.jsonl", disabled: false }).waitFor();
+    write("mend", "pack.jsonl", `${first}\n${JSON.stringify({ ...JSON.parse(second), budget: 33 })}\n`);
+    await shows(page, "aside", "It cannot be saved to pack.jsonl");
   });
 });
 

@@ -10,6 +10,8 @@ export class Adviser {
   hint = null;
   /** The last whole line from the start that is known to win. */
   #winning = [];
+  /** For the games that were lost by a click on a number, that click. */
+  #chords = new WeakMap();
 
   /** @param {import("./match.js").Match} match */
   constructor(match) {
@@ -53,12 +55,14 @@ export class Adviser {
     match.input.reset();
     match.say(this.hintLine());
     match.redraw(match.shapesOf(moves));
+    match.board.zoomToRead();
   }
 
   /** Says that the game is lost, and then, once that is found, which move lost it. */
   async explainLoss(...words) {
     const [{ match }, { steps }] = [this, this.match];
-    const { chord } = match.input;
+    if (match.input.chord) this.#chords.set(steps, match.input.chord);
+    const chord = this.#chords.get(steps);
     match.say(verdictLine("no", words, chord && ` A flag beside ${chord.cell} is wrong.`));
     if (chord) return match.redraw([], { wrong: match.shapesOf(chord.flags) });
     const { step } = steps.length ? await match.ask("blame", steps) : {};

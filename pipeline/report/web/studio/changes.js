@@ -1,7 +1,7 @@
 // Changing the project from the page: vetoing, locking, and revising a level that has shipped.
 
 import { button, html, icon, setEnabled, toast } from "../dom.js";
-import { sentence } from "../words.js";
+import { prose, sentence } from "../words.js";
 import { request, seen } from "./api.js";
 
 /** What to open after the run that a change starts: a level's `number` or its `place` in a file. */
@@ -18,7 +18,7 @@ export function changeButton(label, question, change, attributes) {
       toast("yes", [done, ...warnings].map((line) => html("p", {}, sentence(line))));
     } catch (error) {
       Object.assign(wanted, { number: null, place: null });
-      toast("no", sentence(error.message));
+      toast("no", /^[a-z]+ /.test(error.message) ? sentence(error.message) : prose(error.message));
     }
     setEnabled(element, true).classList.remove("working");
   };

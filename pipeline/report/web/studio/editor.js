@@ -2,7 +2,7 @@
 
 import { Board } from "../board.js";
 import { replaysOf } from "../data.js";
-import { button, fill, html, setEnabled } from "../dom.js";
+import { button, fill, html, keepingFocus, setEnabled } from "../dom.js";
 import { faultLines, metricFacts } from "../facts.js";
 import { playback } from "../playback.js";
 import { count, prose, sentence, verdictLine } from "../words.js";
@@ -16,11 +16,17 @@ const EDIT_PAUSE = 120;
 /** The filters that the page may waive. The server has the same list. */
 const WAIVABLE = ["trivial", "dominated", "zero_slack"];
 
-/** Where a cell's letter stands in a text that has a line for each of the grid's rows. */
-function placeInText(text, grid, [row, column]) {
+/** Where a cell's value stands in a text: after its name, or in the lines for the grid's rows. */
+function placeInText(text, grid, tag) {
+  const [key, [row, column] = []] = [`${JSON.stringify(tag)}: `, grid?.places.get(tag)];
+  if (text.includes(key)) return text.indexOf(key) + key.length;
+  if (row == null) return null;
   const rows = [...text.matchAll(/^([ \t]*"?)([^\s",]+)"?,?$/gm)].filter((line) => line[2].length === grid.columns.length);
   return rows.length >= grid.rows.length ? rows[row].index + rows[row][1].length + column : null;
 }
+
+/** The text that each level had before it was last saved over, by its place. Undo can go back to it. */
+const overwritten = new Map();
 
 export class Editor {
   /** The level's text before any edit, and the texts that the buttons have replaced. */
@@ -28,7 +34,10 @@ export class Editor {
   #past = [];
   /** Whether the text has been typed in since a button set it, and whether it has been written to the project since. */
   #isTyped = false;
-  #isWritten = false;
+  #isSpent = false;
+  /** What the level's file had when the edit began, and whether it still does. */
+  #written = null;
+  #canBeSaved = null;
   /** The level as it was last judged; null while the text has changed since. */
   #judged = null;
   #asked = 0;
@@ -53,19 +62,21 @@ export class Editor {
   }
 
   get hasEdits() {
-    return this.#first != null && this.#text.value !== this.#first && !this.#isWritten;
+    return this.#first != null && this.#text.value !== this.#first && !this.#isSpent;
   }
 
   /** @param {import("../viewer.js").Subject} subject */
   open(subject) {
-    const isNew = subject.replay !== this.subject?.replay || this.#isWritten;
-    if (isNew && !this.hasEdits) [this.#first, this.#past, this.#isTyped] = [null, [], false];
+    const isNew = subject.replay !== this.subject?.replay || this.#isSpent;
+    const before = overwritten.get(`${subject.replay.file}:${subject.replay.line}`);
+    if (isNew && !this.hasEdits) [this.#first, this.#past, this.#isTyped, this.#written] = [null, before ? [before] : [], false, null];
     this.subject = subject;
     if (isNew) this.#edited(0);
     const lead = "Edit the text, or click a cell to find it there. Nothing is written until you keep the level.";
     return {
       main: html("div", { class: "editor" }, this.#drawing, html("div", { class: "beside" }, this.#source, this.#verdict)),
       side: [html("h3", {}, "Keep it"), html("p", { class: "lead notation" }, lead), this.#keeping, this.#metrics],
+      focus: this.#board.canvas,
       hasOwnFacts: true,
       press: (event) => this.#view?.press(event),
       stop: () => this.#view?.stop?.(),
@@ -73,8 +84,8 @@ export class Editor {
   }
 
   #edit(text = this.#first == null ? this.subject.replay.level : this.#text.value) {
-    const { replay: { level: original, params, seed, file, line, budget_rate }, stage } = this.subject;
-    return { text, original, stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
+    const { replay: { level: original, params, seed, file, line, budget_rate }, stage, level } = this.subject;
+    return { text, original, written: this.#written, is_locked: Boolean(level?.locked), stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
   }
 
   #ask(what, more) {
@@ -98,8 +109,7 @@ export class Editor {
   }
 
   #select(tag) {
-    const { grid } = this.#board;
-    const at = grid?.places.has(tag) ? placeInText(this.#text.value, grid, grid.places.get(tag)) : null;
+    const at = placeInText(this.#text.value, this.#board.grid, tag);
     if (at == null) return;
     this.#text.focus({ preventScroll: true });
     this.#text.setSelectionRange(at, at + 1);
@@ -110,7 +120,7 @@ export class Editor {
   /** What was said of the old text stays, dimmed, until there is something to say of the new. */
   #edited(wait) {
     const asked = ++this.#asked;
-    [this.#judged, this.#isWritten] = [null, false];
+    [this.#judged, this.#isSpent] = [null, false];
     fill(this.#note);
     [this.#verdict, this.#metrics].forEach((each) => each.classList.add("outdated"));
     this.#offer();
@@ -121,8 +131,8 @@ export class Editor {
   async #judge(asked) {
     const [start] = replaysOf(await this.#ask("read"));
     if (asked !== this.#asked) return;
-    if (this.#first == null) this.#first = this.#text.value = start.text;
-    this.canBeSaved = start.can_be_saved;
+    if (this.#first == null) [this.#first, this.#text.value, this.#written] = [start.text, start.text, start.written];
+    this.#canBeSaved = start.written != null;
     if (!this.#view || !this.subject.data.guide.is_written_solved) this.#watch(start);
     this.#tell([html("p", { class: "working" }, "Solving…")]);
     const [replay] = replaysOf(await this.#ask("judge"));
@@ -132,10 +142,17 @@ export class Editor {
     this.#watch(replay.frames.length ? replay : start);
     const answer = { solved: this.#failedFilters().length ? "unknown" : "yes", truncated: "unknown" }[replay.status] ?? "no";
     const faults = replay.status === "solved" ? replay.faults : [];
-    this.#tell([verdictLine(answer, html("b", {}, `${replay.status}: `), prose(replay.headline)), faultLines(data, faults, "unknown"), start.notes.map((note) => html("p", { class: "lead" }, prose(note)))]);
+    this.#tell([verdictLine(answer, html("b", {}, `${replay.status}: `), prose(replay.headline)), faultLines(data, faults, "unknown"), [...start.notes, ...this.#budgetNote(replay)].map((note) => html("p", { class: "lead" }, prose(note)))]);
     const level = Object.keys(replay.metrics).length > 0 && { metrics: replay.metrics, stage: data.stages.find(({ name }) => name === stage) };
     fill(this.#metrics, metricFacts(data, replay, level)).classList.remove("outdated");
     this.#offer();
+  }
+
+  /** A shipped level's budget may have been set by hand. */
+  #budgetNote({ budget }) {
+    const { level, replay } = this.subject;
+    const differs = level?.locked && budget != null && replay.budget != null && budget !== replay.budget;
+    return differs ? [`Level ${level.number} ships with ${count(replay.budget, "move")}. Its stage gives this one ${budget}, as it would in that level's place.`] : [];
   }
 
   #tell(content) {
@@ -197,7 +214,7 @@ export class Editor {
     const asking = (question) => () => `${question}${failed.length ? ` It fails ${failed.join(" and ")}, which will be waived.` : ""}`;
     const written = (write) => async () => {
       const reply = await write();
-      this.#isWritten = true;
+      this.#isSpent = true;
       return reply;
     };
     const keep = async () => {
@@ -205,17 +222,23 @@ export class Editor {
       wanted.place = `${kept.file}:1`;
       return kept;
     };
-    const save = () => ((wanted.place = `${replay.file}:${replay.line}`), this.#ask("save"));
+    const save = () => {
+      wanted.place = `${replay.file}:${replay.line}`;
+      overwritten.set(wanted.place, this.#first);
+      return this.#ask("save");
+    };
+    const faults = this.#judged?.faults.map(({ name }) => name).join(" and ");
+    const saving = () => faults && `It fails ${faults}, so the curve will not generate. Write it over the level in ${replay.file} all the same?`;
     const replace = () => changeLevel("replace", level.number, { edit: this.#edit() });
     const [isInFile, canKeep] = [Boolean(replay.file && replay.line && !level?.locked), isSolved && !barred.length && (this.hasEdits || !level)];
     const keeping = `Add this level to the curve, in a stage for such levels after "${stage}"? Later levels that are not locked get higher numbers.`;
-    fill(
-      this.#keeping,
-      isInFile && this.canBeSaved && setEnabled(changeButton(`Save to ${replay.file}`, () => "", written(save), { class: "primary" }), isSolved && this.hasEdits),
+    const ways = [
+      isInFile && this.#canBeSaved && setEnabled(changeButton(`Save to ${replay.file}`, saving, written(save), { class: "primary" }), isSolved && this.hasEdits),
       level?.locked && setEnabled(changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), written(replace)), canKeep),
       !replay.isDraft && setEnabled(changeButton("Keep as a hand-made level", asking(keeping), written(keep)), canKeep),
       isSolved && barred.length > 0 && html("p", { class: "lead" }, prose(`It cannot be kept while it fails \`${barred[0]}\`.`)),
-      isInFile && this.canBeSaved === false && html("p", { class: "lead" }, `It cannot be saved to ${replay.file}, which has changed, or holds more than this level's JSON. Copy the text there.`),
-    );
+      isInFile && this.#canBeSaved === false && html("p", { class: "lead" }, `It cannot be saved to ${replay.file}, which has changed, or holds more than this level's JSON. Copy the text there.`),
+    ];
+    keepingFocus(this.#keeping, () => fill(this.#keeping, ways), () => this.#board.canvas);
   }
 }

@@ -33,11 +33,13 @@ function showAsItWas(subject, ...words) {
   studio.viewer.open({ ...subject, replay: { ...subject.replay }, level: null, number, notice });
 }
 
-/** A way back to the edits of a level that stood where this one does. */
+/** A way back to the edits of a level that stood where this one does, or past it if this is the last. */
 function earlierEditNotice(subject) {
-  const earlier = [...sessions.values()].findLast(({ editor }) => editor.hasEdits && editor.subject.title === subject.title && editor !== sessionOf(subject.replay).editor);
-  const goBack = () => showAsItWas(earlier.editor.subject, "This level stood here before a save. Your edit is under Edit.");
-  return earlier && !subject.replay.reason && html("p", { class: "notice" }, "You have an edit of a level that stood here before. ", button("Go back to it", goBack, { class: "small" }));
+  const last = subject.data.levels.length;
+  const stoodHere = ({ title, level, number = level?.number }) => title === subject.title || (number > last && subject.level?.number === last);
+  const earlier = [...sessions.values()].findLast(({ editor }) => editor.hasEdits && stoodHere(editor.subject) && editor !== sessionOf(subject.replay).editor);
+  const goBack = () => showAsItWas(earlier.editor.subject, "This level is from before a save. Your edit is under Edit.");
+  return earlier && !subject.replay.reason && html("p", { class: "notice" }, `You have an edit of what was ${earlier.editor.subject.title.replace("Level", "level")}. `, button("Go back to it", goBack, { class: "small" }));
 }
 
 function studioTabs(subject) {
@@ -60,7 +62,7 @@ function refreshViewer(replay, open, isWanted) {
   const isBusy = hasWork(sessionOf(current.replay)) && !isWanted;
   if (replay && (!isBusy || boardOf(replay) === boardOf(current.replay))) return open();
   if (replay) return showAsItWas(current, "The last save has put another level here. ", button("Show the new one", open, { class: "small" }));
-  return showAsItWas(current, "The curve no longer has this level. It keeps the budget that it had.");
+  return showAsItWas(current, "The curve no longer has this level. Under Play it keeps the budget that it had.");
 }
 
 /** The same for an example of a rejection, which the new run may have too. */
@@ -69,7 +71,7 @@ async function refreshExample(data, current) {
   const replay = stage && (await data.candidates(stage)).replays.find((other) => other.frames.length && boardOf(other) === boardOf(current.replay));
   if (studio.viewer.current !== current) return;
   if (replay) studio.viewer.open({ ...current, data, replay, notice: null });
-  else showAsItWas(current, "This example is from before the last save, and keeps the budget and the cause that it had then.");
+  else showAsItWas(current, "This example is from before the last save. Its cause, and its budget under Play, are as they were then.");
 }
 
 function placeOfReplay({ file, line }) {

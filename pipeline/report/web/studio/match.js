@@ -51,7 +51,7 @@ export class Match {
       this.#adviser.forget(replay);
       this.board.startLevel(replay.still);
       this.board.canvas.classList.add("playable");
-      this.inTurn(() => this.#resume());
+      this.inTurn(() => this.#go(this.#uncut ?? this.steps, true));
     }
     const keys = { z: this.#undo, h: this.#hint };
     const press = (event) => {
@@ -126,18 +126,10 @@ export class Match {
     this.board.mark({ ...(advice ?? (this.input.held.length ? {} : this.#effect)), ...Object.fromEntries(own), ...more }, follow);
   }
 
-  /** Plays the game so far again, under rules or a budget that may have changed. */
-  async #resume() {
-    const whole = this.#uncut ?? this.steps;
-    await this.#go(whole);
-    const lost = whole.length - this.steps.length;
-    this.#uncut = lost ? whole : null;
-    if (lost) this.say(verdictLine("unknown", `The rules or the budget have changed, and no longer allow ${count(lost, "move")} of yours.`));
-  }
-
-  async #go(steps) {
+  /** A game `isResumed` under rules or a budget that may have changed. */
+  async #go(steps, isResumed = false) {
     const [before, look] = [this.#look?.frame, await this.ask("look", steps)];
-    this.#uncut = null;
+    this.#uncut = isResumed && look.steps.length < steps.length ? steps : null;
     // A mark that the player has just made needs no outline.
     const showsEffect = look.steps.length === this.steps.length + 1 && !this.data.isLogic;
     [this.steps, this.#look, this.#effect] = [look.steps, look, showsEffect ? difference(before?.picture, look.frame.picture) : {}];
@@ -164,7 +156,8 @@ export class Match {
     [this.#hint, this.#check].forEach((each) => setEnabled(each, !won));
     const failures = broken.map((name) => verdictLine("no", html("b", {}, "An invariant has failed: "), name));
     this.say(failures, won && verdictLine("yes", html("b", {}, wonIn(count(made, "move"), stars)), "."), this.#adviser.hint && this.#adviser.hintLine());
-    if (lost && !failures.length) this.#guarded(() => this.#adviser.explainLoss(html("b", {}, "Lost"), `: ${why_lost}.`));
+    if (this.#uncut) this.say(verdictLine("unknown", `The rules or the budget have changed, and no longer allow ${count(this.#uncut.length - made, "move")} of yours.`));
+    else if (lost && !failures.length) this.#guarded(() => this.#adviser.explainLoss(html("b", {}, "Lost"), `: ${why_lost}.`));
     else if (!made && !this.#said.hasChildNodes()) this.say(html("p", { class: "lead" }, this.input.help()));
   }
 

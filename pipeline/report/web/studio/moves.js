@@ -23,7 +23,7 @@ export class Moves {
   tools = [];
   keys = [];
   tags = new Set();
-  /** Whether every move so far has joined a cell to the next one on its right or below: as in match-3, where either may be clicked first. */
+  /** Whether every move so far has joined a cell to the next one on its right or below, or been such a move backwards. That is match-3, where either may be clicked first. */
   areSwaps = true;
 
   get areDirections() {
@@ -42,9 +42,11 @@ export class Moves {
     const more = (names, part) => [...new Set([...names, ...drawn.map((move) => move[part])])].filter((name) => name != null);
     this.tools = more(this.tools, "tool");
     this.keys = more(this.keys, "key").sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const listed = new Set(drawn.map(({ tags }) => `${tags}`));
     const isSwap = ({ tags }) => {
       const [from, to] = tags.map((tag) => grid?.places.get(tag));
-      return tags.length === 2 && from && to && ["0,1", "1,0"].includes(`${[to[0] - from[0], to[1] - from[1]]}`);
+      const way = tags.length === 2 && from && to && `${[to[0] - from[0], to[1] - from[1]]}`;
+      return ["0,1", "1,0"].includes(way) || (["0,-1", "-1,0"].includes(way) && listed.has(`${tags.toReversed()}`));
     };
     this.areSwaps &&= this.tags.size > 0 && drawn.every(isSwap);
   }
