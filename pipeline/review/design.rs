@@ -67,7 +67,13 @@ impl Designer<'_> {
     pub(crate) fn judge(&self, record: &Record) -> (Examined, Option<BudgetCurve>) {
         let curve = Cell::new(None);
         let more = |analysis: &mut Analysis| {
-            self.stage.measure.iter().try_for_each(|metric| analysis.metric(metric).map(drop))?;
+            // It takes a search for each piece, and a hand-made level loses none under `remove_idle`.
+            let is_needless = |metric: &&String| self.stage.settings.remove_idle && *metric == "idle_parts";
+            self.stage
+                .measure
+                .iter()
+                .filter(|metric| !is_needless(metric))
+                .try_for_each(|metric| analysis.metric(metric).map(drop))?;
             if analysis.metrics.get("pass_rate").is_some() {
                 analysis.metric("five_moves_gain")?;
                 curve.set(analysis.budget_curve()?);
