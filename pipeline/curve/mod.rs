@@ -130,6 +130,8 @@ pub(crate) struct Stage {
     pub(crate) segments: Vec<Segment>,
     /// Its hand-made levels; none if it samples.
     pub(crate) records: Vec<Record>,
+    /// Whether their files list each stack from its top.
+    pub(crate) is_top_first: bool,
     /// How the givens of its sampled levels are chosen, if they are.
     pub(crate) givens: Option<Fewest>,
     /// The levels of its files, if it chooses their givens. Each seed then takes one, in place of `generate`.

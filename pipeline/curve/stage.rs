@@ -110,6 +110,7 @@ impl<'a> Reader<'a> {
             keep,
             segments,
             records,
+            is_top_first: layout.top_first,
             givens,
             blanks,
             settings,

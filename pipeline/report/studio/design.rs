@@ -84,7 +84,9 @@ impl Edit {
         // A save may have put another level on that line.
         let board = |level: &Value| board_text(curve.game.about(), level);
         let original = board(&serde_json::from_str(&self.original).ok()?);
-        let mut here = curve.stage(&self.stage)?.records.iter().filter(|record| self.is_from(record));
+        // The edit lists its stacks from the bottom, and would be read upside down.
+        let stage = curve.stage(&self.stage).filter(|stage| !stage.is_top_first)?;
+        let mut here = stage.records.iter().filter(|record| self.is_from(record));
         InFile::find(curve, here.find(|record| board(&record.level) == original)?)
             .filter(|found| self.written.as_ref().is_none_or(|written| written == found.written()))
     }

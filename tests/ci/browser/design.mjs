@@ -180,6 +180,15 @@ test("a level that fails its curve is mended, and saved to its line", async (t) 
   });
 });
 
+test("a file that lists its stacks from the top is not saved over", async (t) => {
+  write("top", "curve.toml", handMade("sort", "top_first = true"));
+  write("top", "level.json", JSON.stringify({ tubes: ["ABBA", "BAAB", "", ""], capacity: 4 }));
+  await visit(`${await studio(t, "top")}#level-1`, async (page) => {
+    await press(page, "Edit");
+    await shows(page, "aside", "It cannot be saved to level.json");
+  });
+});
+
 test("a shipped level is replaced, given moves, and reverted", async (t) => {
   write("shipped", "curve.toml", CURVE);
   winnable("generate", "shipped");

@@ -237,7 +237,7 @@ export class Editor {
       level?.locked && setEnabled(changeButton(`Replace level ${level.number}`, asking(`Put this level in the place of level ${level.number}, which has shipped?`), written(replace)), canKeep),
       !replay.isDraft && setEnabled(changeButton("Keep as a hand-made level", asking(keeping), written(keep)), canKeep),
       isSolved && barred.length > 0 && html("p", { class: "lead" }, prose(`It cannot be kept while it fails \`${barred[0]}\`.`)),
-      isInFile && this.#canBeSaved === false && html("p", { class: "lead" }, `It cannot be saved to ${replay.file}, which has changed, or holds more than this level's JSON. Copy the text there.`),
+      isInFile && this.#canBeSaved === false && html("p", { class: "lead" }, `It cannot be saved to ${replay.file}, which has changed, or is not just this level's JSON. Copy the text there.`),
     ];
     keepingFocus(this.#keeping, () => fill(this.#keeping, ways), () => this.#board.canvas);
   }
