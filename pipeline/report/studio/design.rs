@@ -10,7 +10,7 @@ use crate::game::Rejection;
 use crate::input::{Problem, Record};
 use crate::project::InFile;
 use crate::puzzle::wording::headline;
-use crate::puzzle::{board_text, budget_of, with_budget};
+use crate::puzzle::{Check, board_text, budget_of, with_budget};
 use crate::report::replays::{Line, ReplayEncoder};
 use crate::review::Examined;
 use crate::review::design::{Designer, Direction, Varied};
@@ -109,7 +109,9 @@ impl Edit {
 
 /// A verdict's headline speaks of the command line, and of work that the metrics have since done again.
 fn summary(Examined { verdict, metrics, .. }: &Examined) -> String {
-    match (&verdict.solution, metrics.get("dead_states")) {
+    // Only the headline says that a claim rests on a check that was cut short.
+    let dead_states = metrics.get("dead_states").filter(|_| verdict.check != Some(Check::CutShort));
+    match (&verdict.solution, dead_states) {
         (Some(line), _) if verdict.played.is_some() => {
             format!("A bot won it in {}.", count(line.len(), "move"))
         }
