@@ -32,7 +32,7 @@ pub(super) fn grades(techniques: &[Technique]) -> Vec<&'static str> {
 }
 
 /// The moves of a step, which is stored as `MOVE MOVE: reason`.
-fn moves_of(step: &str) -> Vec<&str> {
+pub(crate) fn moves_of(step: &str) -> Vec<&str> {
     step.split(':').next().unwrap_or(step).split_ascii_whitespace().collect()
 }
 
@@ -194,8 +194,11 @@ where
 
     fn replay(&self, steps: &[String], _budget: Option<u32>, look: Look) -> Result<Replay, Fault> {
         let rules = self.space.rules();
-        let (mut played, mut state) =
-            (replay(rules, rules.start(), steps, None, look, moves_of), rules.start());
+        let mut played = replay(rules, rules.start(), steps, None, look, moves_of);
+        if look != Look::Steps {
+            return Ok(played);
+        }
+        let mut state = rules.start();
         for (marks, step) in played.marks.iter_mut().zip(steps) {
             let (after, moves) = play_texts(rules, state.clone(), &moves_of(step))?;
             if let Some((_, reason)) = step.split_once(": ") {

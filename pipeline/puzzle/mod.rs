@@ -28,6 +28,8 @@ mod written;
 
 pub(crate) use any_game::{AnyGame, BuiltRules, GameKind, GraphFormat, Puzzle, Refusal, StackOrder};
 pub(crate) use constrained::{AsGame, board_of, constrained, read_constraints, with_constraints};
+#[cfg(feature = "studio")]
+pub(crate) use deduced::moves_of;
 pub(crate) use guard::{guard, hush_guarded_panics};
 pub(crate) use level::{MOST_MOVES, board_text, budget_of, with_budget};
 pub(crate) use native::{Native, OtherLevels};

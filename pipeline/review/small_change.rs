@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::game::{ChangedDraws, Limits, Rng};
-use crate::puzzle::{AnyGame, Question, StackOrder, guard};
+use crate::puzzle::{AnyGame, Question, StackOrder, guard, moves_of};
 use crate::search::Stop;
 use crate::steps::generate::Generator;
 
@@ -44,7 +44,7 @@ fn with_another_given(
     rng: &mut Rng,
 ) -> Result<Option<Value>, Stop> {
     let solution = game.open(level)?.solve(&Question::new(limits, None))?.solution.unwrap_or_default();
-    let moves = solution.iter().flat_map(|step| step.split(':').next().unwrap_or("").split(' '));
+    let moves = solution.iter().flat_map(|step| moves_of(step));
     let fills: Vec<_> =
         moves.filter_map(|text| text.split_once('=')).filter(|(cell, _)| !cell.ends_with('!')).collect();
     let (Some(&(cell, value)), mut level) = (fills.get(rng.below(fills.len().max(1))), level.clone()) else {

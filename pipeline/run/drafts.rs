@@ -6,12 +6,12 @@ use serde_json::Value;
 use super::context::RunContext;
 use super::evaluator::Evaluator;
 use super::hand_made::HandMade;
-use super::locked::LockedLevels;
+use super::locked::by_identity;
 use crate::catalogue::{Candidate, Lock};
 use crate::curve::{Curve, Stage};
 use crate::input::{Problem, Record};
 use crate::steps::filter::Rejected;
-use crate::steps::generate::{Origin, identity};
+use crate::steps::generate::Origin;
 
 /// A hand-made level, judged as a run judges it.
 pub(crate) struct Draft<'a> {
@@ -29,12 +29,7 @@ pub(crate) fn drafts<'a>(
     is_wanted: impl Fn(&Record) -> bool + Sync,
     context: &RunContext,
 ) -> Result<Vec<Draft<'a>>, Problem> {
-    let mut locked = LockedLevels::new();
-    for entry in lock.levels.iter().chain(lock.all_earlier()) {
-        if let Ok(identity) = identity(curve.game.as_ref(), &entry.level) {
-            locked.entry(identity).or_default().push(entry);
-        }
-    }
+    let locked = by_identity(curve, lock.levels.iter().chain(lock.all_earlier()));
     let (mut hand_made, mut drafts) = (HandMade::new(curve, context, &locked), Vec::new());
     for stage in curve.stages.iter().filter(|stage| !stage.records.is_empty()) {
         let evaluator = |place: usize| {

@@ -21,6 +21,17 @@ use crate::text::{count, list, tidy};
 /// The locked levels by their identity. A stage that allows duplicates can have several of one.
 pub(super) type LockedLevels<'a> = HashMap<String, Vec<&'a Entry>>;
 
+/// An entry that the game no longer takes is left out.
+pub(super) fn by_identity<'a>(curve: &Curve, entries: impl Iterator<Item = &'a Entry>) -> LockedLevels<'a> {
+    let mut levels = LockedLevels::new();
+    for entry in entries {
+        if let Ok(identity) = identity(curve.game.as_ref(), &entry.level) {
+            levels.entry(identity).or_default().push(entry);
+        }
+    }
+    levels
+}
+
 /// The boards that have ever been locked. `shipped` are the lock's levels. Other levels are chosen
 /// around the first revisions, so that changing a locked level moves none of them.
 pub(super) fn locked_levels<'a>(curve: &Curve, lock: &'a Lock, shipped: &'a [Kept]) -> LockedLevels<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::candidates::{Candidates, Origins};
 use super::context::RunContext;
 use super::evaluator::Evaluator;
-use super::locked::LockedLevels;
+use super::locked::by_identity;
 use super::sampler::Sampler;
 use super::variety::StageLevels;
 use crate::catalogue::{Catalogue, Entry, Lock};
@@ -149,12 +149,8 @@ impl Replacement<'_> {
     /// The best level that the curve has never had, and that has its stage's variety.
     fn sample(&self, stage: &Stage) -> Result<Entry, Problem> {
         let Self { curve, lock, catalogue, old, context, .. } = *self;
-        let (game, mut known) = (curve.game.as_ref(), LockedLevels::new());
-        for entry in catalogue.levels.iter().chain(lock.all_earlier()) {
-            if let Ok(identity) = identity(game, &entry.level) {
-                known.entry(identity).or_default().push(entry);
-            }
-        }
+        let game = curve.game.as_ref();
+        let known = by_identity(curve, catalogue.levels.iter().chain(lock.all_earlier()));
         let vetoed: HashSet<_> =
             lock.vetoes.iter().filter_map(|veto| identity(game, &veto.level).ok()).collect();
         let mut variety = StageLevels::new(curve, stage, &known)?;

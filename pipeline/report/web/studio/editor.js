@@ -83,7 +83,8 @@ export class Editor {
     };
   }
 
-  #edit(text = this.#first == null ? this.subject.replay.level : this.#text.value) {
+  #edit() {
+    const text = this.#first == null ? this.subject.replay.level : this.#text.value;
     const { replay: { level: original, params, seed, file, line, budget_rate }, stage, level } = this.subject;
     return { text, original, written: this.#written, is_locked: Boolean(level?.locked), stage, params, seed, file, line, budget_rate, waive: this.#failedFilters().map(({ name }) => name) };
   }
